@@ -1,0 +1,1 @@
+"""Computer vision for crowds, with no web code."""
