@@ -1,0 +1,1 @@
+"""People, their roles, sign-in links, API tokens and the audit log."""

@@ -1,0 +1,91 @@
+"""The `crowdlens` command, which is also manage.py."""
+
+import os
+import signal
+import sys
+from difflib import get_close_matches
+from typing import NoReturn
+
+import django
+from django.core.management import CommandError, get_commands, load_command_class
+
+from portal import __version__
+from vision.errors import BadInput
+
+PRODUCT_COMMANDS = ("serve", "analyse", "count", "worker", "reset_link")
+WITHOUT_DATABASE = {"count", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    try:
+        dispatch(*sys.argv[1:])
+    except (BadInput, CommandError) as error:
+        refuse(str(error).removeprefix("Error: "))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        # The reader, such as `head`, has left. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+
+
+def refuse(cause: str) -> NoReturn:
+    print("crowdlens:", *cause.splitlines(), file=sys.stderr)
+    sys.exit(2)
+
+
+def dispatch(name: str = "--help", *arguments: str) -> None:
+    if name == "--version":
+        print(f"crowdlens {__version__}")
+        return
+    django.setup()
+    if name not in ("help", "--help", "-h"):
+        run(name, *arguments)
+    elif arguments:
+        run(arguments[0], "--help")
+    else:
+        print(overview())
+
+
+def run(name: str, *arguments: str) -> None:
+    from portal.database import migrate_if_needed
+
+    commands = get_commands()
+    if name not in commands:
+        guesses = get_close_matches(name, PRODUCT_COMMANDS, n=1)
+        advice = f"Did you mean {guesses[0]}?" if guesses else "See crowdlens --help."
+        raise BadInput(f"There is no command {name!r}. {advice}")
+    command = load_command_class(commands[name], name)
+    parser = command.create_parser("crowdlens", name)
+    if name in PRODUCT_COMMANDS:
+        # System checks import every URL and view, which takes longer than some commands do.
+        parser.set_defaults(skip_checks=True)
+    options = vars(parser.parse_args(arguments))
+    if name not in WITHOUT_DATABASE:
+        migrate_if_needed()
+    command.execute(*options.pop("args", ()), **options)
+
+
+def overview() -> str:
+    from django.conf import settings
+
+    commands = get_commands()
+    rows = [
+        f"  {name:<12}{load_command_class(commands[name], name).help.splitlines()[0]}"
+        for name in PRODUCT_COMMANDS
+        if name in commands
+    ]
+    return "\n".join(
+        [
+            "usage: crowdlens COMMAND [OPTIONS]",
+            "",
+            "Crowd counts, flows and incidents from ordinary CCTV.",
+            "",
+            "commands:",
+            *rows,
+            "",
+            "`crowdlens COMMAND --help` gives a command's options. Django's own commands work too.",
+            f"Data is kept in {settings.HOME} (set CROWDLENS_HOME to use another folder).",
+        ]
+    )

@@ -1,0 +1,65 @@
+"""Tags and filters that every template has without loading them."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import NoReverseMatch, resolve, reverse
+from django.utils.html import format_html
+
+from accounts.guards import page_roles
+from accounts.models import User
+
+register = template.Library()
+
+NAVIGATION = (
+    ("Home", "home", "home"),
+    ("Review", "review:index", "play-circle"),
+    ("Cameras", "footage:cameras", "video-camera"),
+    ("Upload", "footage:upload", "arrow-up-tray"),
+    ("Jobs", "jobs:list", "queue-list"),
+    ("People", "accounts:people", "users"),
+    ("Audit log", "accounts:audit", "clipboard-document-list"),
+    ("API", "api_page", "code-bracket"),
+)
+
+
+@register.filter
+def may_open(user: User, url: str) -> bool:
+    """Whether a link to this page would work for the user."""
+    return user.has_role(*page_roles(resolve(url.partition("?")[0].partition("#")[0]).func))
+
+
+@register.inclusion_tag("parts/navigation.html")
+def navigation(request: HttpRequest, user: User) -> dict[str, Any]:
+    links = []
+    for label, name, icon in NAVIGATION:
+        try:
+            links.append({"label": label, "url": reverse(name), "icon": icon})
+        except NoReverseMatch:
+            continue
+    links = [link for link in links if may_open(user, link["url"])]
+    above = [link["url"] for link in links if request.path.startswith(link["url"]) and link["url"] != "/"]
+    return {"links": links, "current": max(above, key=len, default=request.path)}
+
+
+@register.filter
+def moment(when: datetime | None) -> str:
+    """A time that the browser rewrites in its reader's zone. Footage times use the site's zone instead."""
+    if when is None:
+        return ""
+    when = when.astimezone(UTC)
+    text = f"{when.day} {when:%b %Y, %H:%M:%S} UTC"
+    return format_html('<time datetime="{}" data-local>{}</time>', when.isoformat(timespec="seconds"), text)
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    minutes, whole_seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min {whole_seconds} s" if minutes else f"{whole_seconds} s"
