@@ -1,0 +1,8 @@
+"""What upper packages may react to. Each is sent inside the transaction of its change, with `by`."""
+
+from django.dispatch import Signal
+
+recording_added = Signal()  # recording
+recording_moved = Signal()  # recording, previous (its former starts_at)
+decoding_changed = Signal()  # recording: it is now deinterlaced or timed differently
+scene_changed = Signal()  # camera: a line, zone or ignored area was added, moved or removed
