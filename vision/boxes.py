@@ -1,0 +1,59 @@
+"""Scored boxes of the three parts of a person, as xyxy pixels of the upright stored frame."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Floats, Indices, Mask
+
+PARTS = ("body", "head_shoulder", "head")
+BODY, HEAD_SHOULDER, HEAD = range(3)
+
+
+@dataclass(frozen=True)
+class Boxes:
+    xyxy: Floats
+    score: Floats
+    part: Indices
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    def __getitem__(self, chosen: Mask | Indices | slice) -> "Boxes":
+        return Boxes(self.xyxy[chosen], self.score[chosen], self.part[chosen])
+
+    def of(self, part: int, min_score: float = 0.0) -> "Boxes":
+        return self[(self.part == part) & (self.score >= min_score)]
+
+
+def centres(xyxy: Floats) -> Floats:
+    return (xyxy[..., :2] + xyxy[..., 2:]) / 2
+
+
+def sizes(xyxy: Floats) -> Floats:
+    return xyxy[..., 2:] - xyxy[..., :2]
+
+
+def areas(xyxy: Floats) -> Floats:
+    return (xyxy[..., 2] - xyxy[..., 0]) * (xyxy[..., 3] - xyxy[..., 1])
+
+
+def feet(xyxy: Floats) -> Floats:
+    """The bottom centre, which is where a person stands."""
+    return np.stack([(xyxy[..., 0] + xyxy[..., 2]) / 2, xyxy[..., 3]], axis=-1)
+
+
+def around(centre_xy: Floats, size_wh: Floats) -> Floats:
+    return np.concatenate([centre_xy - size_wh / 2, centre_xy + size_wh / 2], axis=-1)
+
+
+def overlaps(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
+    """The area that each box of a shares with each box of b."""
+    a, b = a_xyxy[:, None], b_xyxy[None]
+    sides = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0)
+    return sides[..., 0] * sides[..., 1]
+
+
+def iou(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
+    shared = overlaps(a_xyxy, b_xyxy)
+    return shared / np.maximum(areas(a_xyxy)[:, None] + areas(b_xyxy)[None] - shared, 1e-9)
