@@ -1,0 +1,16 @@
+"""What the network's output means. Training and inference share this, and it needs no torch."""
+
+STRIDE = 8
+SIZE_STEP = 32  # the sides of an input are multiples of this
+
+# Channels: people per cell; a centre score for each part; then dx, dy, log width, log height for each part.
+DENSITY = 0
+SCORES = slice(1, 4)
+SHAPES = slice(4, 16)
+CHANNELS = 16
+
+TYPICAL_SIZES_PX = ((32.0, 80.0), (28.0, 26.0), (14.0, 16.0))  # what a log size of 0 stands for
+
+# A model is a folder of these.
+GRAPH_FILE = "crowdnet.onnx"
+WEIGHTS_FILE = "crowdnet.safetensors"

@@ -1,0 +1,1 @@
+"""The starter model and the recipe that makes it."""

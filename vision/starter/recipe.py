@@ -1,0 +1,37 @@
+"""Trains the starter model: python -m vision.starter.recipe SETS DATA WORK. Run it again to resume."""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from vision.crowdnet.export import save_model
+from vision.crowdnet.network import CrowdNet
+from vision.crowdnet.trainer import Settings, Trainer
+from vision.starter.sources import training_sources
+
+SETTINGS = Settings(steps=20_000, learning_rate=1.2e-3, compiled=True)
+REPORT_EVERY = 100
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", type=Path, help="the folder of the full public sets")
+    parser.add_argument("data", type=Path, help="the folder that holds model_labelled and ordinary_crowds")
+    parser.add_argument("work", type=Path, help="the folder for the checkpoint and the finished model")
+    args = parser.parse_args()
+    args.work.mkdir(parents=True, exist_ok=True)
+    recent: Counter[str] = Counter()
+
+    def report(step: int, losses: dict[str, float]) -> None:
+        recent.update(losses)
+        if step % REPORT_EVERY == 0:
+            means = ", ".join(f"{name} {total / REPORT_EVERY:.3f}" for name, total in recent.items())
+            print(f"step {step} of {SETTINGS.steps}: {means}", flush=True)
+            recent.clear()
+
+    trainer = Trainer(CrowdNet(imagenet=True), SETTINGS, args.work / "checkpoint.safetensors")
+    save_model(trainer.run(training_sources(args.sets, args.data), report), args.work / "model")
+
+
+if __name__ == "__main__":
+    main()
