@@ -1,0 +1,17 @@
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Incident:
+    """While it is open, `end` is its latest sign so far. It keeps its `raised` for life."""
+
+    kind: str
+    start: float
+    raised: float
+    end: float
+    confidence: float
+    people: float  # how many were in view just before
+    closed: bool = False
+
+    def shifted(self, by_s: float) -> "Incident":
+        return replace(self, start=self.start + by_s, raised=self.raised + by_s, end=self.end + by_s)

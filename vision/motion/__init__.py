@@ -1,0 +1,1 @@
+"""Optical flow and measures of a crowd's movement."""

@@ -1,0 +1,1 @@
+"""Analysis in two stages: perceive (costly, stored) and interpret (cheap, repeatable)."""

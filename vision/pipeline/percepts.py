@@ -1,0 +1,98 @@
+"""What perceiving keeps of one frame, and the file that a run of them is stored in."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Floats, Size
+from vision.boxes import Boxes
+from vision.counting.fusion import Counted
+
+FORMAT = 1
+HEAT_STEP = 1 / 128  # people per cell; rounding to this lets the empty floor compress to nothing
+
+
+@dataclass(frozen=True)
+class Percept:
+    """Positions are in pixels of the upright stored frame, and velocities in those pixels a second."""
+
+    t: float
+    interval_s: float  # the usual time between this video's samples
+    size: Size
+    pixel_ratio: float
+    boxes: Boxes
+    box_velocities: Floats
+    people: Counted
+    head_velocities: Floats
+    heat: Floats  # people per cell of a grid over the frame
+    drift_xy: tuple[float, float]  # the velocity of the background, as when the camera shakes
+    has_flow: bool  # False for the first sample, and after a gap or a cut; the velocities are then 0
+
+
+def _arrays(percept: Percept) -> dict[str, Floats]:
+    facts = [
+        percept.t,
+        percept.interval_s,
+        *percept.size,
+        percept.pixel_ratio,
+        *percept.drift_xy,
+        percept.has_flow,
+    ]
+    return {
+        "facts": np.array([facts], np.float64),
+        "lengths": np.array(
+            [[len(percept.boxes), len(percept.people.weights), *percept.heat.shape]], np.int32
+        ),
+        "box_xyxy": percept.boxes.xyxy,
+        "box_score": percept.boxes.score,
+        "box_part": percept.boxes.part,
+        "box_velocity": percept.box_velocities,
+        "head_xy": percept.people.heads_xy,
+        "head_weight": percept.people.weights,
+        "head_body": percept.people.bodies,
+        "head_velocity": percept.head_velocities,
+        "heat": percept.heat.ravel().astype(np.float16),
+    }
+
+
+def pack(percepts: Sequence[Percept]) -> bytes:
+    """An .npz file of plain arrays, each the percepts' own arrays end to end."""
+    rows = [_arrays(percept) for percept in percepts]
+    joined = {name: np.concatenate([row[name] for row in rows]) for name in (rows[0] if rows else ())}
+    file = io.BytesIO()
+    np.savez_compressed(file, allow_pickle=False, format=FORMAT, **joined)
+    return file.getvalue()
+
+
+def unpack(data: bytes) -> list[Percept]:
+    joined = dict(np.load(io.BytesIO(data), allow_pickle=False))
+    if "facts" not in joined:
+        return []
+    boxes, heads, rows, columns = joined["lengths"].T
+
+    def split(lengths: Floats, *names: str) -> list[tuple[Floats, ...]]:
+        return list(zip(*(np.split(joined[name], np.cumsum(lengths)[:-1]) for name in names), strict=True))
+
+    box_arrays = split(boxes, "box_xyxy", "box_score", "box_part", "box_velocity")
+    head_arrays = split(heads, "head_xy", "head_weight", "head_body", "head_velocity")
+    heats = split(rows * columns, "heat")
+    return [
+        Percept(
+            t=t,
+            interval_s=interval_s,
+            size=(int(width), int(height)),
+            pixel_ratio=ratio,
+            boxes=Boxes(*box_arrays[n][:3]),
+            box_velocities=box_arrays[n][3],
+            people=Counted(*head_arrays[n][:3]),
+            head_velocities=head_arrays[n][3],
+            heat=heats[n][0].reshape(rows[n], columns[n]).astype(np.float32),
+            drift_xy=(drift_x, drift_y),
+            has_flow=bool(has_flow),
+        )
+        for n, (t, interval_s, width, height, ratio, drift_x, drift_y, has_flow) in enumerate(
+            joined["facts"].tolist()
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Tracks of people, and their crossings of lines."""
