@@ -25,7 +25,9 @@ class BearerAuthentication(TokenAuthentication):
     keyword = "Bearer"
 
     def authenticate_credentials(self, key: str) -> tuple[User, Token]:
-        token = Token.objects.select_related("user").filter(digest=digest_of(key), user__is_active=True).first()
+        token = (
+            Token.objects.select_related("user").filter(digest=digest_of(key), user__is_active=True).first()
+        )
         if token is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         now = timezone.now()

@@ -9,6 +9,8 @@ from django.utils import timezone
 
 from accounts.roles import Role
 
+NAME_LENGTH = 150
+
 
 def digest_of(secret: str) -> str:
     """What is stored of a link or token. These are long and random, so a fast hash is enough."""
@@ -31,8 +33,8 @@ class UserManager(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField("sign-in name", max_length=150, unique=True)
-    name = models.CharField("full name", max_length=150, blank=True)
+    username = models.CharField("sign-in name", max_length=NAME_LENGTH, unique=True)
+    name = models.CharField("full name", max_length=NAME_LENGTH, blank=True)
     roles = models.JSONField(default=list)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -70,6 +72,7 @@ class Link(models.Model):
 
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="links")
+    issued_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="issued_links")
     expires_at = models.DateTimeField()
 
 
@@ -87,6 +90,18 @@ class Token(models.Model):
         return self.name
 
 
+class AuditQuerySet(models.QuerySet["AuditEntry"]):
+    def matching(self, search: str) -> "AuditQuerySet":
+        entries = self.select_related("user")
+        for word in search[:200].split()[:10]:
+            # SQLite ignores the case of ASCII letters only, so the usual spellings are each tried.
+            spellings = {word, word.lower(), word.upper(), word.capitalize()}
+            fields = ("action", "subject", "user__username", "user__name")
+            tests = [(f"{field}__icontains", spelling) for field in fields for spelling in spellings]
+            entries = entries.filter(models.Q(*tests, _connector=models.Q.OR))
+        return entries
+
+
 class AuditEntry(models.Model):
     """Who did what. The subject is kept as text, so that the entry outlives it."""
 
@@ -97,5 +112,13 @@ class AuditEntry(models.Model):
     subject_key = models.CharField(max_length=100, blank=True, db_index=True)
     details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
+    objects = AuditQuerySet.as_manager()
+
     class Meta:
         ordering = ["-id"]
+
+    def readable_details(self) -> list[tuple[str, str]]:
+        return [
+            (name.replace("_", " "), ", ".join(map(str, value)) if isinstance(value, list) else str(value))
+            for name, value in self.details.items()
+        ]

@@ -12,6 +12,13 @@ class Role(models.TextChoices):
 
 
 EVERYONE = tuple(Role)
+DUTIES = {
+    Role.ANNOTATOR: "Labels frames",
+    Role.LEAD: "Gathers footage and checks labels",
+    Role.ML: "Looks after models and their results",
+    Role.MANAGER: "Uploads footage and reviews incidents",
+    Role.ADMIN: "Runs people, cameras and jobs",
+}
 
 
 def api_roles(view: object, method: str) -> Collection[Role]:

@@ -2,19 +2,42 @@
 
 from celery import Celery
 from django.conf import settings
+from kombu.transport import sqlalchemy
+
+from jobs.models import Queue
 
 WAKE = "jobs.wake"
 
-app = Celery("crowdlens", broker=settings.BROKER_URL, fixups=[])
+# The default is a second. As a transport option it would be passed on to SQLAlchemy, which rejects it.
+sqlalchemy.Transport.polling_interval = 0.2
+
+app = Celery("crowdlens", fixups=[])
 app.conf.update(
-    broker_transport_options={"polling_interval": 0.2, "connect_args": {"timeout": 30}},
+    # Named one by one, because Celery lets another project's CELERY_BROKER_URL override `broker_url`.
+    broker_read_url=settings.BROKER_URL,
+    broker_write_url=settings.BROKER_URL,
+    broker_transport_options={"connect_args": {"timeout": 30}},
     task_ignore_result=True,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
-    worker_redirect_stdouts=False,
 )
 
 
 def wake(queue: str) -> None:
-    app.send_task(WAKE, args=[queue], queue=queue)
+    app.send_task(WAKE, queue=queue)
+
+
+def declare_queues() -> None:
+    """Makes the broker's tables, which workers that start together would otherwise race to do."""
+    with app.connection_for_write() as connection:
+        for queue in Queue.values:
+            connection.default_channel.queue_declare(queue)
+
+
+def forget_delivered() -> None:
+    """The SQLAlchemy transport only hides a delivered message, so its table would grow for ever."""
+    with app.connection_for_write() as connection:
+        channel = connection.default_channel
+        with channel.session as session:
+            session.query(channel.message_cls).filter_by(visible=False).delete()
+            session.commit()

@@ -12,6 +12,10 @@ from jobs.models import Job, JobQuerySet, LogLine
 MAX_LOSSES = 3
 
 
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"
+
+
 def owned(job: Job) -> JobQuerySet:
     """The job's row, for as long as this attempt owns it."""
     return Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
@@ -32,7 +36,7 @@ def claim(job: Job, among: JobQuerySet) -> bool:
             won = among.filter(pk=job.pk, attempt=job.attempt, state=Job.State.QUEUED).update(
                 state=Job.State.RUNNING,
                 attempt=F("attempt") + 1,
-                worker=f"{socket.gethostname()}:{os.getpid()}",
+                worker=worker_name(os.getpid()),
                 started_at=now,
                 heartbeat_at=now,
                 expected_at=None,

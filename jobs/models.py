@@ -19,6 +19,9 @@ class JobQuerySet(models.QuerySet["Job"]):
             return self.all()
         return self.filter(created_by=user)
 
+    def for_listing(self) -> "JobQuerySet":
+        return self.select_related("created_by").defer("args", "checkpoint")
+
     def unfinished(self) -> "JobQuerySet":
         return self.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
 

@@ -1,21 +1,19 @@
-"""What every endpoint shares."""
-
 from typing import Any
 
+from drf_spectacular.views import SpectacularAPIView
 from rest_framework.exceptions import ParseError
-from rest_framework.pagination import PageNumberPagination
 from rest_framework.response import Response
+from rest_framework.views import exception_handler
 
+from accounts.authentication import HasRole
+from accounts.roles import EVERYONE
 from vision.errors import BadInput
 
 
-class Pagination(PageNumberPagination):
-    page_size = 100
-    page_size_query_param = "page_size"
-    max_page_size = 1000
+class Description(SpectacularAPIView):
+    roles = EVERYONE
+    permission_classes = [HasRole]
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
-    from rest_framework.views import exception_handler
-
     return exception_handler(ParseError(str(error)) if isinstance(error, BadInput) else error, context)

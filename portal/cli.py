@@ -18,6 +18,9 @@ WITHOUT_DATABASE = {"count", "check", "makemigrations", "migrate", "showmigratio
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    # Both stop a command cleanly, also one that a script started in the background with SIGINT ignored.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         dispatch(*sys.argv[1:])
     except (BadInput, CommandError) as error:

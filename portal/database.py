@@ -16,7 +16,9 @@ def migrate_if_needed() -> None:
         try:
             applied = _applied()
         except DatabaseError as error:
-            raise BadInput(f"Cannot open the database {connection.settings_dict['NAME']}: {error}.") from error
+            raise BadInput(
+                f"Cannot open the database {connection.settings_dict['NAME']}: {error}."
+            ) from error
         if _shipped() - applied:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 

@@ -4,6 +4,7 @@ import os
 import socket
 from datetime import timedelta
 from pathlib import Path
+from urllib.parse import quote
 
 from portal import __version__
 from portal.home import open_home, secret_key
@@ -59,6 +60,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.guards.RoleMiddleware",
+    "portal.errors.BadInputMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -99,10 +101,11 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-BROKER_URL = f"sqla+sqlite:///{HOME / 'database' / 'broker.sqlite3'}"
+BROKER_URL = "sqla+sqlite:///" + quote(str(HOME / "database" / "broker.sqlite3"))
 JOB_HEARTBEAT = timedelta(seconds=1)
 JOB_LOST_AFTER = timedelta(seconds=45)
-JOB_SWEEP_EVERY = timedelta(seconds=5)
+JOB_RESEND_AFTER = timedelta(seconds=15)
+JOB_SWEEP_EVERY = timedelta(seconds=2)
 
 MEDIA_ROOT = HOME / "media"
 FILE_UPLOAD_TEMP_DIR = HOME / "tmp"
@@ -133,6 +136,7 @@ LOGIN_REDIRECT_URL = "home"
 # Cookies ignore the port, so the default names would clash with any other Django site on the machine.
 SESSION_COOKIE_NAME = "crowdlens_session"
 CSRF_COOKIE_NAME = "crowdlens_csrf"
+CSRF_FAILURE_VIEW = "portal.errors.stale_form"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
@@ -166,7 +170,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.authentication.HasRole"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "portal.api.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "portal.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "portal.openapi.Schema",
     "EXCEPTION_HANDLER": "portal.api.handle_exception",
 }

@@ -2,13 +2,19 @@ import itertools
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from rest_framework.test import APIClient
 
 from accounts.models import User
+from jobs import claims
+from jobs.attempts import perform
+from jobs.models import Job
+from tests.access import faults_in
 from tests.product import PASSWORD, Portal, run_crowdlens
+from vision.errors import BadInput
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -74,6 +80,33 @@ def client_as(user_with):
 
 
 @pytest.fixture
+def check_access(client_as):
+    """Checks a table (see tests/access.py), given the arguments of the URLs that take some."""
+
+    def check(table, arguments=None):
+        faults = list(faults_in(table, arguments or {}, client_as))
+        assert not faults, "\n".join(faults)
+
+    return check
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Runs every queued job in this process, also those that they queue, and returns them as they ended."""
+
+    def run():
+        jobs = []
+        while job := claims.startable().first():
+            assert claims.claim(job, among=claims.startable())
+            with suppress(BadInput):
+                perform(job)
+            jobs.append(Job.objects.filter(pk=job.pk).first() or job)
+        return jobs
+
+    return run
+
+
+@pytest.fixture
 def crowdlens(tmp_path):
     """Runs the real command in a home of its own, and returns the finished process."""
 
@@ -99,7 +132,10 @@ def browser():
     if not chromium:
         pytest.skip("Chromium is not on PATH.")
     # Names under .test lead here, so that a test can reach the portal as another computer would.
-    flags = ["--disable-quic", "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags = [
+        "--disable-quic",
+        "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 

@@ -2,10 +2,11 @@
 
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import template
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import NoReverseMatch, is_valid_path, reverse
 from django.utils.html import format_html
 
 from accounts.guards import page_roles
@@ -28,7 +29,8 @@ NAVIGATION = (
 @register.filter
 def may_open(user: User, url: str) -> bool:
     """Whether a link to this page would work for the user."""
-    return user.has_role(*page_roles(resolve(url.partition("?")[0].partition("#")[0]).func))
+    match = is_valid_path(urlsplit(url).path)
+    return user.has_role(*page_roles(match.func)) if match else False
 
 
 @register.inclusion_tag("parts/navigation.html")
@@ -45,13 +47,13 @@ def navigation(request: HttpRequest, user: User) -> dict[str, Any]:
 
 
 @register.filter
-def moment(when: datetime | None) -> str:
+def moment(when: datetime | None, style: str = "") -> str:
     """A time that the browser rewrites in its reader's zone. Footage times use the site's zone instead."""
     if when is None:
         return ""
     when = when.astimezone(UTC)
     text = f"{when.day} {when:%b %Y, %H:%M:%S} UTC"
-    return format_html('<time datetime="{}" data-local>{}</time>', when.isoformat(timespec="seconds"), text)
+    return format_html('<time datetime="{}" data-local="{}">{}</time>', when.isoformat(), style, text)
 
 
 @register.filter
@@ -60,6 +62,5 @@ def duration(seconds: float | None) -> str:
         return ""
     minutes, whole_seconds = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min {whole_seconds} s" if minutes else f"{whole_seconds} s"
+    parts = [(hours, "h"), (minutes, "min")] if hours else [(minutes, "min"), (whole_seconds, "s")]
+    return " ".join(f"{amount} {unit}" for amount, unit in parts if amount) or "0 s"
