@@ -27,13 +27,17 @@ class SignInForm(auth_forms.AuthenticationForm):
     }
 
 
-class NamesForm(forms.Form):
+class FullNameForm(forms.Form):
+    name = forms.CharField(label="Full name (optional)", max_length=NAME_LENGTH, required=False)
+
+
+class NamesForm(FullNameForm):
     username = forms.CharField(
         label="Sign-in name",
         max_length=NAME_LENGTH,
         help_text="A short name or an email address, in any case.",
     )
-    name = forms.CharField(label="Full name (optional)", max_length=NAME_LENGTH, required=False)
+    field_order = ["username"]
 
     def clean_username(self) -> str:
         try:
@@ -42,8 +46,7 @@ class NamesForm(forms.Form):
             raise forms.ValidationError(str(error)) from error
 
 
-class PersonForm(forms.Form):
-    name = NamesForm.base_fields["name"]
+class PersonForm(FullNameForm):
     roles = forms.MultipleChoiceField(
         choices=ROLE_CHOICES,
         widget=forms.CheckboxSelectMultiple,

@@ -14,8 +14,8 @@ class Role(models.TextChoices):
 EVERYONE = tuple(Role)
 DUTIES = {
     Role.ANNOTATOR: "Labels frames",
-    Role.LEAD: "Gathers footage and checks labels",
-    Role.ML: "Looks after models and their results",
+    Role.LEAD: "Checks labels",
+    Role.ML: "Uploads footage and judges the models' results",
     Role.MANAGER: "Uploads footage and reviews incidents",
     Role.ADMIN: "Runs people, cameras and jobs",
 }

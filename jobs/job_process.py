@@ -1,4 +1,4 @@
-"""The process in which a handler runs. Its worker sends (job, attempt), and hears back when that has ended."""
+"""The process in which a handler runs. Its worker sends (job, attempt), and hears back when it ends."""
 
 import os
 import signal

@@ -10,6 +10,9 @@ from jobs import claims
 from jobs.models import Job, Queue
 from jobs.processes import Child
 
+# A job that has just finished or been cancelled has this long to tidy up and wake the next.
+GRACE_S = 2
+
 
 class Runner:
     def __init__(self, queue: Queue) -> None:
@@ -28,7 +31,7 @@ class Runner:
                     self._run(job)
 
     def stop(self) -> None:
-        """Returns once the running job, if there is one, is back in the queue. Call it from another thread."""
+        """Called from another thread. Returns once any running job is back in the queue."""
         self._stopping.set()
         with self._busy:
             if self._child:
@@ -59,7 +62,9 @@ class Runner:
         with suppress(EOFError, ConnectionError):
             child.line.send((job.pk, job.attempt))
             while not child.line.poll(settings.JOB_HEARTBEAT.total_seconds()):
-                if self._stopping.is_set() or not child.is_alive or not claims.beat(job):
+                if self._stopping.is_set() or not child.is_alive:
+                    return False
+                if not claims.beat(job) and not child.line.poll(GRACE_S):
                     return False
             child.line.recv()
             return True

@@ -1,9 +1,9 @@
 """What a handler sees of its job."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from time import monotonic
 from typing import Any
 
 from django.db import transaction
@@ -16,7 +16,7 @@ PROGRESS_EVERY_S = 0.5
 
 
 class Superseded(BaseException):
-    """This attempt no longer owns its job. It is no Exception, so that a handler's own `except` lets it by."""
+    """This attempt no longer owns its job. Not an Exception, so a handler's `except` lets it by."""
 
 
 class Running:
@@ -34,13 +34,13 @@ class Running:
     def progress(self, share: float) -> None:
         """Reports how much of the whole job is done. It is cheap enough to call for every frame."""
         share = min(float(share), 1.0) if share > 0 else 0.0
-        now_s = time.monotonic()
+        now_s = monotonic()
         if self._on_progress:
             self._on_progress(share)
         if now_s < self._next_write_s:
             return
         self._next_write_s = now_s + PROGRESS_EVERY_S
-        # The pace is measured from this attempt's first report, which leaves out start-up and earlier attempts.
+        # Measuring from this attempt's first report leaves out start-up and earlier attempts.
         first_s, first_share = self._first_progress = self._first_progress or (now_s, share)
         expected_at = None
         if share - first_share > 1e-6:

@@ -66,6 +66,8 @@ def _create(name: str, args: dict[str, Any], title: str, url: str, by: User | No
 
 
 def _wait_for_key(key: str) -> None:
+    if sys.stderr.isatty():
+        print("Waiting for a job that is working on the same thing...", file=sys.stderr)
     while Job.objects.filter(key=key, state=Job.State.RUNNING).exists():
         time.sleep(settings.JOB_HEARTBEAT.total_seconds())
         # The job ahead may have died with no server running to notice.

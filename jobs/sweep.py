@@ -1,15 +1,20 @@
 """Recovery: finds the jobs that a dead worker or a lost message has left behind."""
 
 from django.conf import settings
+from django.dispatch import Signal
 from django.utils import timezone
 
 from jobs import claims
 from jobs.models import Job, Queue
 
+# Sent every few seconds while workers run, for other apps' housekeeping.
+swept = Signal()
+
 
 def sweep() -> None:
     requeue_silent()
     resend_stale()
+    swept.send_robust(sender=Job)
 
 
 def requeue_silent() -> None:

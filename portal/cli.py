@@ -1,5 +1,6 @@
 """The `crowdlens` command, which is also manage.py."""
 
+import gc
 import os
 import signal
 import sys
@@ -42,7 +43,11 @@ def dispatch(name: str = "--help", *arguments: str) -> None:
     if name == "--version":
         print(f"crowdlens {__version__}")
         return
+    # What start-up makes lives for good, so searching it for garbage, now or at exit, is wasted time.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
     if name not in ("help", "--help", "-h"):
         run(name, *arguments)
     elif arguments:

@@ -11,7 +11,7 @@ from vision.errors import BadInput
 
 
 def open_home() -> Path:
-    """The home folder, made on first use. Its contents are private even if the user made it world-readable."""
+    """The home folder, made on first use. Its contents are private, even in a world-readable folder."""
     home = Path(os.environ.get("CROWDLENS_HOME") or _user_data_folder()).expanduser().resolve()
     try:
         for folder in (home, home / "database", home / "media", home / "tmp"):

@@ -22,7 +22,7 @@ def check_host(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[Http
         name, _port = split_domain_port(request.get_host())
         if is_ours(name):
             return respond(request)
-        advice = f"CrowdLens does not answer to {name}. Use its IP address, or add the name to CROWDLENS_HOST_NAMES."
+        advice = f"Unknown name {name}. Use an IP address, or add the name to CROWDLENS_HOST_NAMES."
         return HttpResponseBadRequest(advice, content_type="text/plain")
 
     return middleware

@@ -17,7 +17,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
 
 class Schema(AutoSchema):
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         roles = api_roles(self.view, self.method)
         who = "any" if set(roles) == set(EVERYONE) else ", ".join(role.label for role in roles)
         return f"{super().get_description()}\n\nRoles: {who}.".lstrip()

@@ -1,4 +1,4 @@
-"""Django's settings. Those that an operator may change are CROWDLENS_* variables, listed in docs/operations.md."""
+"""Django's settings. An operator changes them by the CROWDLENS_* variables in docs/operations.md."""
 
 import os
 import socket
@@ -169,6 +169,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.authentication.HasRole"],
+    "DEFAULT_PARSER_CLASSES": [
+        "portal.parsers.JSONParser",
+        "rest_framework.parsers.FormParser",
+        "rest_framework.parsers.MultiPartParser",
+    ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "portal.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "portal.openapi.Schema",

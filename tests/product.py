@@ -7,6 +7,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 PASSWORD = "seven quiet platforms"
 COMMAND = [sys.executable, "-m", "portal"]
 
@@ -91,3 +93,10 @@ class Portal:
         page.get_by_role("button", name="Sign in").click()
         page.wait_for_url(f"{self.url}/")
         return username
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
