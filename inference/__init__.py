@@ -1,0 +1,1 @@
+"""Analysis jobs and their results: measurements and incidents."""

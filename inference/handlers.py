@@ -1,0 +1,52 @@
+from time import monotonic
+
+from django.db.models import F, Sum
+
+from footage.models import Camera
+from inference.analyses import ANALYSE, analyse_again
+from inference.changes import REFRESH, request_refresh
+from inference.measurements import rebuild_next_stale
+from inference.models import CHUNK_S, Analysis
+from jobs.registry import Queue, Running, handler
+
+TURN_S = 30
+
+
+@handler(ANALYSE, queue=Queue.ANALYSIS)
+def analyse(job: Running) -> None:
+    from inference import perceiving
+
+    perceiving.analyse(job)
+
+
+@handler(REFRESH, queue=Queue.QUICK)
+def refresh(job: Running) -> None:
+    """Brings a camera's results up to date with its scene and its times, latest footage first.
+
+    It runs on the quick queue, so that an edit need not wait for analyses, and so it works in short turns.
+    """
+    from inference.interpreting import PerceptsLost, interpret_next
+
+    camera_id, ends_s = job.args["camera"], monotonic() + TURN_S
+    due = Analysis.objects.due().filter(camera=camera_id).order_by("-current", "-starts_at")
+    left = due.aggregate(chunks=Sum(F("perceived_chunks") - F("interpreted_chunks")))["chunks"] or 1
+    job.log(f"About {left * CHUNK_S} s of footage to go over.")
+    done = 0
+    while True:
+        if rebuild_next_stale(job, camera_id):
+            pass
+        elif analysis := due.first():
+            try:
+                interpret_next(job, analysis, {})
+            except PerceptsLost:
+                if analysis.recording:
+                    analyse_again(analysis.recording)
+            done += 1
+            job.progress(done / left)
+        else:
+            return
+        if monotonic() > ends_s:
+            with job.commit():
+                for camera in Camera.objects.filter(pk=camera_id):
+                    request_refresh(camera)
+            return
