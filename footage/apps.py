@@ -6,8 +6,10 @@ class FootageConfig(AppConfig):
     name = "footage"
 
     def ready(self) -> None:
-        from footage import files
+        from footage import expiry, files
         from footage.models import Recording, Upload
+        from jobs.sweep import swept
 
         post_delete.connect(files.recording_deleted, Recording)
         post_delete.connect(files.upload_deleted, Upload)
+        swept.connect(expiry.expire_when_due)

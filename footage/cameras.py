@@ -1,5 +1,6 @@
 """Finding, making and changing sites and cameras, with what each change does to their recordings."""
 
+import math
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -72,6 +73,8 @@ def save_site(site: Site, by: User | None) -> Site:
 @transaction.atomic
 def save_camera(camera: Camera, by: User | None) -> Camera:
     _check_name(camera, "camera")
+    if not math.isfinite(camera.clock_correction_s):
+        raise BadInput("The clock correction must be a number of seconds.")
     if camera.site.cameras.filter(key=name_key(camera.name)).exclude(pk=camera.pk).exists():
         raise BadInput(f"{camera.site} already has a camera called “{camera}”.")
     before = Camera.objects.select_for_update().filter(pk=camera.pk).first()

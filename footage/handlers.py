@@ -1,5 +1,3 @@
-import uuid
-
 from footage import files
 from footage.models import Recording
 from jobs.registry import Queue, Running, handler
@@ -21,9 +19,7 @@ def prepare(job: Running) -> None:
             recording.open(), path, job.progress, lambda: files.check_room(recording.size_bytes)
         )
         job.log(method.value)
-        copy = (
-            files.store(path, f"{recording.folder}/copy-{uuid.uuid4().hex[:8]}.mp4") if path.exists() else ""
-        )
+        copy = files.store(path, recording.new_file("copy", ".mp4")) if path.exists() else ""
     try:
         with job.commit():
             this.update(copy=copy, playback=Recording.Playback.COPY if copy else Recording.Playback.ORIGINAL)

@@ -211,6 +211,10 @@ class Recording(models.Model):
         """Where in the storage its files are."""
         return str(self.original.name).rpartition("/")[0]
 
+    def new_file(self, stem: str, suffix: str) -> str:
+        """A name never used before, so that no browser's cache mistakes the file for the one it replaces."""
+        return f"{self.folder}/{stem}-{uuid.uuid4().hex[:8]}{suffix}"
+
     def open(self) -> "Video":
         from vision.video import Extent, Video
 
@@ -232,11 +236,12 @@ class Upload(models.Model):
         blank=True,
         help_text="Any text that tells this file from others of its name and size.",
     )
+    created_at = models.DateTimeField(default=timezone.now)
     touched_at = models.DateTimeField(default=timezone.now)
     recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
 
     class Meta:
-        ordering = ["touched_at"]
+        ordering = ["created_at"]
 
     def __str__(self) -> str:
         return self.name

@@ -116,13 +116,14 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=255)),
                 ('size_bytes', models.BigIntegerField()),
                 ('fingerprint', models.CharField(blank=True, help_text='Any text that tells this file from others of its name and size.', max_length=200)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('touched_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('camera', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='footage.camera')),
                 ('created_by', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('recording', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='footage.recording')),
             ],
             options={
-                'ordering': ['touched_at'],
+                'ordering': ['created_at'],
             },
         ),
         migrations.CreateModel(

@@ -1,7 +1,7 @@
 """Opening a file as video, and saying why when it is not one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import av
@@ -41,8 +41,7 @@ def open_stream(path: Path) -> Iterator[tuple[InputContainer, VideoStream]]:
 
 def unreadable(path: Path) -> BadInput:
     """The refusal for a file that gave no picture."""
-    with path.open("rb") as file:
-        head = file.read(limits.HEAD_BYTES)
+    head = _head(path)
     if cause := limits.not_video(head):
         return BadInput(cause)
     if head[4:8] == b"ftyp":
@@ -50,3 +49,23 @@ def unreadable(path: Path) -> BadInput:
             "The MP4 file has no readable index or picture: it was cut off or is damaged. Export it again."
         )
     return BadInput("The file is not a video in a known format, or is too damaged to give one picture.")
+
+
+def check_start(path: Path) -> None:
+    """Refuses a file of which only the start has arrived, where that is enough to tell."""
+    if cause := limits.not_video(_head(path)):
+        raise BadInput(cause)
+    with ExitStack() as stack:
+        try:
+            _, stream = stack.enter_context(open_stream(path))
+        except BadInput:
+            return  # An MP4's index may well come last.
+        if stream.width:
+            limits.check_picture(stream.width, stream.height)
+        if stream.container.format.name.startswith("mov"):
+            limits.check_duration(float((stream.duration or 0) * (stream.time_base or 0)))
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(limits.HEAD_BYTES)
