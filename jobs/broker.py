@@ -1,5 +1,7 @@
 """The Celery app. A message names no job: it tells one worker to look at its queue."""
 
+import fcntl
+
 from celery import Celery
 from django.conf import settings
 from kombu.transport import sqlalchemy
@@ -29,7 +31,9 @@ def wake(queue: str) -> None:
 
 def declare_queues() -> None:
     """Makes the broker's tables, which workers that start together would otherwise race to do."""
-    with app.connection_for_write() as connection:
+    lock_path = settings.HOME / "database" / "broker.lock"
+    with lock_path.open("w") as lock, app.connection_for_write() as connection:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         for queue in Queue.values:
             connection.default_channel.queue_declare(queue)
 

@@ -18,6 +18,7 @@ class Child:
     """`python -m module`, in a process group of its own, which also keeps Ctrl-C for the parent to handle."""
 
     def __init__(self, module: str, *arguments: str) -> None:
+        self._killed = False
         self.line, theirs = Pipe()
         with theirs:
             # -P keeps a folder named like one of our packages, in the working directory, from being imported.
@@ -29,14 +30,17 @@ class Child:
         return self.process.poll() is None
 
     def kill(self) -> None:
-        """Ends the child and whatever it has started."""
+        """Ends the child and whatever it has started. Only once, as its number may then go to another."""
+        if self._killed:
+            return
+        self._killed = True
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.line.close()
 
 
-def follow_parent(on_gone: Callable[[], None], on_message: Callable[[Any], None] = print) -> Connection:
+def follow_parent(on_gone: Callable[[], None], on_message: Callable[[Any], None] | None = None) -> Connection:
     """Called by a child. `on_gone` runs, in a thread, when the parent hangs up or dies."""
     line: Connection = Connection(os.dup(sys.stdin.fileno()))
     os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
@@ -44,7 +48,9 @@ def follow_parent(on_gone: Callable[[], None], on_message: Callable[[Any], None]
     def listen() -> None:
         with suppress(EOFError, OSError):
             while True:
-                on_message(line.recv())
+                message = line.recv()
+                if on_message:
+                    on_message(message)
         on_gone()
 
     threading.Thread(target=listen, daemon=True).start()

@@ -15,6 +15,15 @@ from vision.errors import BadInput
 
 PRODUCT_COMMANDS = ("serve", "analyse", "count", "worker", "reset_link")
 WITHOUT_DATABASE = {"count", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+DJANGO_OPTIONS = {
+    "--force-color",
+    "--no-color",
+    "--pythonpath",
+    "--settings",
+    "--traceback",
+    "--verbosity",
+    "--version",
+}
 
 
 def main() -> None:
@@ -65,11 +74,11 @@ def run(name: str, *arguments: str) -> None:
         advice = f"Did you mean {guesses[0]}?" if guesses else "See crowdlens --help."
         raise BadInput(f"There is no command {name!r}. {advice}")
     command = load_command_class(commands[name], name)
-    parser = command.create_parser("crowdlens", name)
     if name in PRODUCT_COMMANDS:
         # System checks import every URL and view, which takes longer than some commands do.
-        parser.set_defaults(skip_checks=True)
-    options = vars(parser.parse_args(arguments))
+        command.requires_system_checks = []
+        command.suppressed_base_arguments = DJANGO_OPTIONS
+    options = vars(command.create_parser("crowdlens", name).parse_args(arguments))
     if name not in WITHOUT_DATABASE:
         migrate_if_needed()
     command.execute(*options.pop("args", ()), **options)

@@ -13,6 +13,9 @@ from vision.errors import BadInput
 
 
 def listen(host: str, port: int) -> socket.socket:
+    if not host:
+        # To a socket this means every network, but it more often comes from an unset shell variable.
+        raise BadInput("--host is empty. Give an address, or 0.0.0.0 for every network.")
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:

@@ -1,15 +1,65 @@
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
 
 from accounts.guards import SignedInRequest, roles_required
-from accounts.roles import EVERYONE
+from accounts.models import AuditEntry, User
+from accounts.roles import EVERYONE, Role
+from footage.models import Camera, Recording
+from footage.roles import KNOW_CAMERAS, WATCH
+from inference.models import Analysis, Incident
+from jobs.models import Job
+
+LATEST = 6
 
 
 @roles_required(*EVERYONE)
+@require_safe
 def home(request: SignedInRequest) -> HttpResponse:
-    return render(request, "base.html")
+    user = request.user
+    context = _jobs(user)
+    if user.has_role(*KNOW_CAMERAS):
+        context["camera_count"] = Camera.objects.visible_to(user).count()
+    if user.has_role(*WATCH):
+        context |= _results(user)
+    if user.has_role(Role.ADMIN):
+        context["people_count"] = User.objects.filter(is_active=True).count()
+        context["activity"] = AuditEntry.objects.select_related("user")[:LATEST]
+    return render(request, "portal/home.html", context)
 
 
 @roles_required(*EVERYONE)
+@require_safe
 def api_page(request: SignedInRequest) -> HttpResponse:
     return render(request, "portal/api.html")
+
+
+def _jobs(user: User) -> dict[str, Any]:
+    jobs = Job.objects.visible_to(user)
+    yesterday = timezone.now() - timedelta(days=1)
+    return {
+        "jobs": jobs.unfinished().for_listing().order_by("-state", "pk")[:LATEST],
+        "unfinished_count": jobs.unfinished().count(),
+        "failed_count": jobs.filter(state=Job.State.FAILED, finished_at__gte=yesterday).count(),
+    }
+
+
+def _results(user: User) -> dict[str, Any]:
+    # In the order in which they were added, so that old footage uploaded today is not buried.
+    incidents = Incident.objects.visible_to(user).exclude(analysis=None).order_by("-pk")
+    recordings = Recording.objects.visible_to(user).order_by("-pk")
+    analyses = Analysis.objects.select_related("job").defer("checkpoint")
+    return {
+        "watches": True,
+        "incident_count": incidents.count(),
+        "recording_count": recordings.count(),
+        "incidents": incidents.select_related("camera__site", "analysis__recording")[:LATEST],
+        "recordings": recordings.select_related("camera__site").prefetch_related(
+            Prefetch("analyses", analyses, to_attr="latest_analyses")
+        )[:LATEST],
+    }

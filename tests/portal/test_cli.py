@@ -45,7 +45,9 @@ def test_help_lists_the_commands(home):
     [
         (["analyze"], "Did you mean analyse?"),
         (["serve", "--port", "70000"], "0 to 65535"),
+        (["serve", "--host", ""], "--host is empty"),
         (["worker", "--queues", "analysis,sorting"], "training, analysis, quick"),
+        (["createsuperuser"], "first administrator"),
         (["reset_link", "two\nlines"], "Nobody signs in as"),
     ],
 )

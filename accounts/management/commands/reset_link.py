@@ -8,7 +8,7 @@ from vision.errors import BadInput
 
 
 class Command(BaseCommand):
-    help = "Print a link that sets a password and lifts a lock-out."
+    help = "Prints a link that sets a password and lifts a lock-out."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="?", help="a sign-in name (default: the only administrator)")

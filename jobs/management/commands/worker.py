@@ -16,7 +16,7 @@ def queue_names(text: str) -> list[str]:
 
 
 class Command(BaseCommand):
-    help = "Run more workers, with no portal."
+    help = "Runs more workers, with no portal."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

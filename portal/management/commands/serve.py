@@ -3,6 +3,7 @@ from argparse import ArgumentTypeError
 from contextlib import suppress
 from typing import Any
 
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
 
 from accounts import links
@@ -17,7 +18,7 @@ def port_number(text: str) -> int:
 
 
 class Command(BaseCommand):
-    help = "Serve the portal, with its workers."
+    help = "Serves the portal, with its workers."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a simulated camera and analyse its clip")
@@ -33,6 +34,7 @@ class Command(BaseCommand):
         from portal.server import create_server, listen
 
         listener = listen(host, port)
+        call_command("clearsessions")
         with suppress(KeyboardInterrupt):
             if demo:
                 from portal.demo import prepare_demo
