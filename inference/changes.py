@@ -44,7 +44,11 @@ def apply_scene(camera: Camera, by: User | None) -> None:
     """Winds every analysis back to its start. Many edits in a row so cost no more than the last of them."""
     analyses = camera.analyses.filter(frozen=False)
     analyses.update(
-        scene=scene_of(camera), revision=F("revision") + 1, interpreted_chunks=0, complete=False, checkpoint={}
+        scene=scene_of(camera),
+        revision=F("revision") + 1,
+        interpreted_chunks=0,
+        complete=False,
+        checkpoint={},
     )
     if analyses.due().exists():
         request_refresh(camera, by)

@@ -80,7 +80,9 @@ def _store(analysis: Analysis, reader: Reader, chunk: Chunk | None) -> None:
     if analysis.current and reader.gaps:
         # Until now this analysis seemed to cover the start of its gap, where another may have data.
         gap_s = reader.gaps[0][0]
-        measurements.rebuild(analysis.camera_id, analysis.time_at(gap_s), analysis.time_at(max(gap_s, from_s)))
+        measurements.rebuild(
+            analysis.camera_id, analysis.time_at(gap_s), analysis.time_at(max(gap_s, from_s))
+        )
 
 
 def _store_findings(analysis: Analysis, reader: Reader) -> None:
@@ -91,7 +93,9 @@ def _store_findings(analysis: Analysis, reader: Reader) -> None:
         if analysis.current:
             incidents.link(finding)
     if analysis.revision:
-        passed = analysis.findings.filter(revision__lt=analysis.revision, raised_s__lte=analysis.interpreted_s)
+        passed = analysis.findings.filter(
+            revision__lt=analysis.revision, raised_s__lte=analysis.interpreted_s
+        )
         incidents.drop(passed)
 
 

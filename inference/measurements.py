@@ -21,7 +21,9 @@ def rebuild(camera_id: int, start: datetime, end: datetime) -> None:
     """Rewrites each minute that the span touches. Where analyses overlap, the newest with data is taken."""
     start = start.replace(second=0, microsecond=0)
     end = start + math.ceil((end - start) / MINUTE) * MINUTE
-    overlapping = Analysis.objects.filter(camera=camera_id, current=True, starts_at__lt=end, ends_at__gt=start)
+    overlapping = Analysis.objects.filter(
+        camera=camera_id, current=True, starts_at__lt=end, ends_at__gt=start
+    )
     newer: list[tuple[float, Analysis]] = []
     parts: dict[int, list[Summary]] = defaultdict(list)
     for analysis in overlapping.only("starts_at", "analysed_s", "gaps").order_by("-pk"):
@@ -79,7 +81,9 @@ def _measurement(camera_id: int, starts_at: datetime, summary: Summary) -> Measu
 
 
 def mark_stale(analysis: Analysis) -> None:
-    StaleSpan.objects.create(camera_id=analysis.camera_id, starts_at=analysis.starts_at, ends_at=analysis.ends_at)
+    StaleSpan.objects.create(
+        camera_id=analysis.camera_id, starts_at=analysis.starts_at, ends_at=analysis.ends_at
+    )
 
 
 def rebuild_next_stale(job: Running, camera_id: int) -> bool:

@@ -22,7 +22,9 @@ def review_path(recording_id: int) -> str:
 
 class ResultQuerySet(models.QuerySet[Result]):
     def visible_to(self, user: User) -> Self:
-        return self.filter(camera__in=Camera.objects.visible_to(user)) if user.has_role(*WATCH) else self.none()
+        return (
+            self.filter(camera__in=Camera.objects.visible_to(user)) if user.has_role(*WATCH) else self.none()
+        )
 
 
 class AnalysisQuerySet(ResultQuerySet["Analysis"]):
@@ -49,7 +51,9 @@ class Analysis(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, help_text="When its results were last completed.")
     current = models.BooleanField(default=False, help_text="Whether its results are the recording's.")
-    frozen = models.BooleanField(default=False, help_text="Its percepts are gone, so it can no longer change.")
+    frozen = models.BooleanField(
+        default=False, help_text="Its percepts are gone, so it can no longer change."
+    )
 
     # Copied from the recording, which the results outlive.
     name = models.CharField(max_length=255)
@@ -84,7 +88,9 @@ class Analysis(models.Model):
         ordering = ["-id"]
         indexes = [models.Index(fields=["camera", "ends_at"])]
         constraints = [
-            models.UniqueConstraint(fields=["recording"], condition=Q(current=True), name="one_current_analysis")
+            models.UniqueConstraint(
+                fields=["recording"], condition=Q(current=True), name="one_current_analysis"
+            )
         ]
 
     def __str__(self) -> str:
@@ -144,7 +150,7 @@ class Chunk(models.Model):
 
 
 class Measurement(models.Model):
-    """One minute of one camera, worked out from the chunks that cover it. A minute with no data has no row."""
+    """One minute of one camera, worked out from the chunks over it. A minute with no data has no row."""
 
     camera = models.ForeignKey(Camera, models.CASCADE, related_name="measurements", db_index=False)
     starts_at = models.DateTimeField()

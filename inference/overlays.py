@@ -42,4 +42,9 @@ def _heat(heat: Floats) -> dict[str, Any]:
     peak = max(float(heat.max()), 0.001)
     cells = (heat * (255 / peak)).round().astype(np.uint8)
     height, width = heat.shape
-    return {"width": width, "height": height, "peak": round(peak, 3), "cells": base64.b64encode(cells).decode()}
+    return {
+        "width": width,
+        "height": height,
+        "peak": round(peak, 3),
+        "cells": base64.b64encode(cells).decode(),
+    }

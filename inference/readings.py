@@ -22,7 +22,7 @@ class Checkpoint:
 
 
 class Reader:
-    """Goes on from an analysis's checkpoint. Every chunk starts from there, so resuming is no special case."""
+    """Goes on from an analysis's checkpoint. Every chunk does, so resuming is no special case."""
 
     def __init__(self, analysis: Analysis) -> None:
         self.checkpoint = Checkpoint(**analysis.checkpoint)

@@ -81,7 +81,8 @@ def json_report(analysis: Analysis) -> Iterator[str]:
     zones = [f"zone:{zone['id']}" for zone in analysis.scene["zones"]]
     for number, table in enumerate(_tables(analysis)):
         samples = [
-            {name: row[name] for name in ("t", "count", *tables.SIGNALS)} | {"zones": list(map(row.get, zones))}
+            {name: row[name] for name in ("t", "count", *tables.SIGNALS)}
+            | {"zones": list(map(row.get, zones))}
             for row in tables.rows_of(table)
         ]
         yield (", " if number else "") + json.dumps(samples)[1:-1]
@@ -123,7 +124,7 @@ def _tables(analysis: Analysis) -> Iterator[tables.Table]:
 
 
 def _inert(title: str) -> str:
-    """A title starts with our own word, but a spreadsheet set to split at semicolons may start a cell in it."""
+    """A title starts with our own word, but a spreadsheet that splits at semicolons may cut it."""
     return re.sub(r'(?<=[;,])(?=[\s"]*[=+@-])', "'", title)
 
 

@@ -16,7 +16,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("video", metavar="VIDEO", type=Path)
         parser.add_argument(
-            "--camera", metavar="NAME", help="NAME or SITE/NAME; made if new. Without it the file gets its own."
+            "--camera",
+            metavar="NAME",
+            help="NAME or SITE/NAME; made if new. Without it the file gets its own.",
         )
         parser.add_argument(
             "--line",
@@ -47,5 +49,7 @@ def readable(report: dict[str, Any]) -> Iterator[str]:
     yield from (f"{zone['name']}: {level(zone)}" for zone in report["zones"])
     yield from ("{name}: {in} in, {out} out".format(**line) for line in report["lines"])
     yield from ("No data from {start:.1f} s to {end:.1f} s".format(**gap) for gap in report["gaps"])
-    yield from ["At {start:.1f} s: {text}".format(**found) for found in report["incidents"]] or ["No incidents"]
+    yield from ["At {start:.1f} s: {text}".format(**found) for found in report["incidents"]] or [
+        "No incidents"
+    ]
     yield f"Review it in the portal at {report['url']}"

@@ -1,0 +1,1 @@
+"""The pages on which managers see what happened."""

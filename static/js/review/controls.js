@@ -1,0 +1,87 @@
+/** The player's buttons and keys. */
+
+import { find } from "../dom.js";
+import { elapsed } from "./clock.js";
+
+/** @import {Player} from "./player.js" */
+/** @import {Timeline} from "./timeline.js" */
+
+/** @type {Record<string, string>} */
+const KEYS = {
+  " ": "play",
+  k: "play",
+  arrowleft: "back",
+  arrowright: "on",
+  ",": "stepBack",
+  ".": "stepOn",
+  home: "start",
+  end: "end",
+  p: "previous",
+  n: "next",
+  "+": "zoomIn",
+  "=": "zoomIn",
+  "-": "zoomOut",
+  0: "fit",
+  f: "fullScreen",
+  "?": "help",
+};
+
+/**
+ * @param {Player} player
+ * @param {Timeline} timeline
+ */
+export function connectControls(player, timeline) {
+  const { feed, video } = player;
+  const frame = find("#player", HTMLElement);
+  const starts = () => feed.status.results?.incidents.map(({ start }) => start) ?? [];
+
+  /** @type {Record<string, (far?: boolean) => void>} */
+  const actions = {
+    play: () => player.toggle(),
+    back: (far) => player.seek(player.t - (far ? 10 : 1)),
+    on: (far) => player.seek(player.t + (far ? 10 : 1)),
+    stepBack: () => player.seek(player.t - 0.2),
+    stepOn: () => player.seek(player.t + 0.2),
+    start: () => player.seek(0),
+    end: () => player.seek(Infinity),
+    previous: () => player.seek(starts().findLast((start) => start < player.t - 0.5) ?? player.t),
+    next: () => player.seek(starts().find((start) => start > player.t + 0.1) ?? player.t),
+    zoomIn: () => timeline.zoom(2),
+    zoomOut: () => timeline.zoom(0.5),
+    fit: () => timeline.show(0, Infinity),
+    fullScreen: () => (document.fullscreenElement ? document.exitFullscreen() : frame.requestFullscreen()),
+    help: () => find("#keys", HTMLDialogElement).showModal(),
+  };
+  for (const button of frame.querySelectorAll("button")) {
+    button.addEventListener("click", () => actions[button.dataset.action ?? ""]?.());
+  }
+  find("#overlay", HTMLElement).addEventListener("click", () => actions.play());
+  find("#overlay", HTMLElement).addEventListener("dblclick", () => actions.fullScreen());
+
+  document.addEventListener("keydown", (event) => {
+    const target = event.target instanceof Element ? event.target : document.body;
+    const taken = target.closest(event.key === " " ? "button, select, dialog" : "select, dialog");
+    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    player.layers.buttons[Number(event.key) - 1]?.click();
+    const action = actions[KEYS[event.key.toLowerCase()]];
+    if (!action) return;
+    event.preventDefault();
+    action(event.shiftKey);
+  });
+
+  const speed = find("#speed", HTMLSelectElement);
+  speed.addEventListener("change", () => {
+    Object.assign(video, { playbackRate: Number(speed.value), defaultPlaybackRate: Number(speed.value) });
+  });
+
+  const [play, clock, position] = ["#play", "#clock", "#elapsed"].map((id) => find(id, HTMLElement));
+  const show = () => {
+    const { duration, startsAt } = feed.status;
+    play.ariaLabel = video.paused ? "Play" : "Pause";
+    clock.textContent = feed.clock.time(player.t);
+    position.textContent = `${startsAt === null ? "" : elapsed(player.t)} / ${elapsed(duration)}`;
+  };
+  for (const type of ["play", "pause"]) video.addEventListener(type, show);
+  player.addEventListener("time", show);
+  feed.addEventListener("status", show);
+}

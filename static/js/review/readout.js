@@ -1,0 +1,29 @@
+import { figure, nearest } from "./series.js";
+
+/** @import {Lane} from "./lanes.js" */
+/** @import {Results} from "./types.js" */
+
+/**
+ * What the timeline holds at one time, as rows of a name and a value.
+ * @param {Lane[]} lanes
+ * @param {Results | null} results
+ * @param {number} t
+ * @returns {string[][]}
+ */
+export function readout(lanes, results, t) {
+  if (!results || (!results.finished && t > results.analysedS)) return [["Not analysed yet", ""]];
+  if (results.gaps.some(([start, end]) => t >= start && t < end)) return [["No data", ""]];
+  const rows = results.incidents.filter(({ start, end }) => t >= start && t <= end).map(({ title }) => [title, ""]);
+  for (const { flow, curves, title, step } of lanes) {
+    if (flow) {
+      const sums = curves.map(({ bins }) => bins.find(({ start }) => t >= start && t < start + step)?.sum);
+      if (sums[0] !== undefined) rows.push([title, `${sums[0]} in, ${sums[1]} out`]);
+      continue;
+    }
+    for (const { label, bins } of curves) {
+      const bin = nearest(bins, t, Math.max(step, 1));
+      if (bin) rows.push([label, figure(bin.sum / bin.rows)]);
+    }
+  }
+  return rows;
+}

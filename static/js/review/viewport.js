@@ -1,0 +1,51 @@
+import { clamp } from "../footage/geometry.js";
+
+const SHORTEST_S = 2;
+
+/** The stretch of a recording that the timeline shows. */
+export class Viewport {
+  /** @param {number} duration */
+  constructor(duration) {
+    this.duration = duration;
+    this.from = 0;
+    this.span = duration;
+  }
+
+  get to() {
+    return this.from + this.span;
+  }
+
+  /** @param {number} share Across the timeline, from 0 to 1. */
+  timeAt(share) {
+    return this.from + share * this.span;
+  }
+
+  /** @param {number} t */
+  shareAt(t) {
+    return (t - this.from) / this.span;
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} span
+   */
+  show(from, span = this.span) {
+    this.span = Math.min(Math.max(span, SHORTEST_S), this.duration);
+    this.from = clamp(from, 0, this.duration - this.span);
+  }
+
+  /**
+   * @param {number} factor Over 1 goes closer.
+   * @param {number} t The time that stays where it is.
+   */
+  zoom(factor, t) {
+    const share = clamp(this.shareAt(t), 0, 1);
+    this.show(this.from, this.span / factor);
+    this.show(t - share * this.span);
+  }
+
+  /** @param {number} t */
+  holds(t) {
+    return t >= this.from && t <= this.to;
+  }
+}
