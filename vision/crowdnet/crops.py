@@ -96,3 +96,8 @@ class Crops(Dataset[dict[str, Floats]]):
         people, likely = example.people.moved(scale_xy, shift_xy), example.likely.moved(scale_xy, shift_xy)
         targets = build_targets(people, likely.parts_xyxy, (self.side_px, self.side_px))
         return {"pixels": _worsen(crop, rng, coarsest=float(np.clip(0.5 / scale, 0.35, 0.8))), **targets}
+
+
+def typical_pictures(sources: Sequence[Source], count: int = 100) -> list[Image]:
+    crops = Crops(sources, side_px=384, seed=0)
+    return [crops[index]["pixels"] for index in range(count)]

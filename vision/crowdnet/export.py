@@ -1,33 +1,100 @@
-"""Writes a trained network as a model folder: weights to train on from, and an ONNX graph to analyse with."""
+"""Writes a trained network as a model folder: weights to train on from, and an int8 graph to analyse with."""
 
+import tempfile
 import warnings
+from collections.abc import Iterable
+from copy import deepcopy
 from pathlib import Path
 
+import cv2
+import numpy as np
+import onnx
 import torch
-from safetensors.torch import load_file, save_file
+from onnxruntime import quantization
+from safetensors.torch import load_file, save
+from torch import nn
 
+from vision.arrays import Floats, Image
 from vision.crowdnet.layout import GRAPH_FILE, WEIGHTS_FILE
 from vision.crowdnet.network import CrowdNet
 
+GREY = 114  # the pixel value that the graph takes as zero; it is close to ImageNet's mean in each colour
+LAST_LAYER = "/out/Conv"
 
-def save_model(network: CrowdNet, folder: Path) -> None:
+
+def save_model(network: CrowdNet, folder: Path, typical_bgr: Iterable[Image]) -> None:
+    """The typical pictures, of one size, set the range of each int8 layer. Take them from training data."""
     folder.mkdir(parents=True, exist_ok=True)
-    save_file(
-        {name: tensor.contiguous() for name, tensor in network.state_dict().items()}, folder / WEIGHTS_FILE
-    )
-    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
-        torch.onnx.export(
-            network.eval(),
-            (torch.zeros(1, 3, 64, 64),),
-            folder / GRAPH_FILE,
-            input_names=["pixels"],
-            output_names=["maps"],
-            dynamic_axes={"pixels": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}},
-            dynamo=False,
-        )
+    weights = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
+    (folder / WEIGHTS_FILE).write_bytes(save(weights))
+    with tempfile.TemporaryDirectory() as work:
+        floats, integers = Path(work, "float.onnx"), Path(work, "int8.onnx")
+        _export(_for_four_channels(network), floats)
+        _quantise(floats, integers, typical_bgr)
+        onnx.save(_with_pixel_input(onnx.load(integers)), folder / GRAPH_FILE)
 
 
 def load_network(folder: Path) -> CrowdNet:
     network = CrowdNet()
     network.load_state_dict(load_file(folder / WEIGHTS_FILE))
     return network.eval()
+
+
+@torch.no_grad()
+def _for_four_channels(network: CrowdNet) -> CrowdNet:
+    """Folds the scaling of pixels into the first layer, which in int8 is five times as fast on BGRA."""
+    network = deepcopy(network).eval()
+    weight = network.stem[0].get_parameter("weight") / network.normalise.std
+    first = nn.Conv2d(4, len(weight), 3, stride=2, padding=1)
+    first.weight.zero_()[:, :3] = weight
+    first.get_parameter("bias").copy_((weight * (GREY - network.normalise.mean)).sum((1, 2, 3)))
+    network.stem[0] = first
+    network.add_module("normalise", nn.Identity())
+    return network
+
+
+def _export(network: CrowdNet, file: Path) -> None:
+    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
+        torch.onnx.export(
+            network,
+            (torch.zeros(1, 4, 64, 64),),
+            file,
+            input_names=["centred"],
+            output_names=["maps"],
+            dynamic_axes={"centred": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}},
+            dynamo=False,
+        )
+    quantization.quant_pre_process(file, file, skip_symbolic_shape=True)
+
+
+class _Calibration(quantization.CalibrationDataReader):
+    def __init__(self, pictures: Iterable[Image]) -> None:
+        self.pictures = iter(pictures)
+
+    def get_next(self) -> dict[str, Floats] | None:
+        if (bgr := next(self.pictures, None)) is None:
+            return None
+        return {"centred": cv2.cvtColor(bgr, cv2.COLOR_BGR2BGRA).transpose(2, 0, 1)[None] - np.float32(GREY)}
+
+
+def _quantise(floats: Path, integers: Path, typical_bgr: Iterable[Image]) -> None:
+    as_pixels = {"scale": np.array(1, np.float32), "zero_point": np.array(GREY, np.uint8)}
+    quantization.quantize_static(
+        floats,
+        integers,
+        _Calibration(typical_bgr),
+        per_channel=True,
+        reduce_range=True,  # full-range weights overflow on processors without VNNI
+        activation_type=quantization.QuantType.QUInt8,
+        nodes_to_exclude=[LAST_LAYER],  # 256 levels are too few for box sizes and a log density
+        extra_options={"TensorQuantOverrides": {"centred": [as_pixels]}},
+    )
+
+
+def _with_pixel_input(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Quantising centred pixels only gives the pixels back, so the graph takes those as they are."""
+    node = next(node for node in model.graph.node if "centred" in node.input)
+    node.CopyFrom(onnx.helper.make_node("Transpose", ["pixels"], node.output, perm=[0, 3, 1, 2]))
+    pixels = onnx.helper.make_tensor_value_info("pixels", onnx.TensorProto.UINT8, [1, "height", "width", 4])
+    model.graph.input[0].CopyFrom(pixels)
+    return model

@@ -20,11 +20,21 @@ def _block() -> nn.Sequential:
     return nn.Sequential(depthwise, *_lateral(WIDTH), nn.ReLU())
 
 
-class CrowdNet(nn.Module):
-    """BGR pixels from 0 to 255 in; the raw maps of `layout` out, at an eighth of the size."""
-
+class _Normalise(nn.Module):
     mean: Tensor
     std: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN_BGR).view(1, 3, 1, 1), persistent=False)
+        self.register_buffer("std", torch.tensor(IMAGENET_STD_BGR).view(1, 3, 1, 1), persistent=False)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return (pixels - self.mean) / self.std
+
+
+class CrowdNet(nn.Module):
+    """BGR pixels from 0 to 255 in; the raw maps of `layout` out, at an eighth of the size."""
 
     def __init__(self, imagenet: bool = False) -> None:
         super().__init__()
@@ -34,6 +44,7 @@ class CrowdNet(nn.Module):
         with torch.no_grad():
             weight = stem.get_parameter("weight")
             weight.copy_(weight.flip(1))  # ImageNet weights expect RGB
+        self.normalise = _Normalise()
         self.stem = nn.Sequential(stem, backbone.get_submodule("bn1"), first)
         self.stages = nn.ModuleList(stages[:3])
         self.laterals = nn.ModuleList(_lateral(channels) for channels in (64, 96, 128))
@@ -44,11 +55,9 @@ class CrowdNet(nn.Module):
             self.out.weight.mul_(0.1)
             bias = self.out.get_parameter("bias").zero_()
             bias[DENSITY], bias[SCORES] = -5.0, -4.0  # start by expecting few people
-        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN_BGR).view(1, 3, 1, 1), persistent=False)
-        self.register_buffer("std", torch.tensor(IMAGENET_STD_BGR).view(1, 3, 1, 1), persistent=False)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        x = self.stem((pixels - self.mean) / self.std)
+        x = self.stem(self.normalise(pixels))
         levels = []
         for stage, lateral in zip(self.stages, self.laterals, strict=True):
             x = stage(x)

@@ -1,18 +1,16 @@
 """Runs a CrowdNet model through ONNX Runtime, so that analysis never imports torch."""
 
 import hashlib
-import os
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
+import onnxruntime
 
 from vision.arrays import Floats, Image, Size
 from vision.crowdnet.layout import GRAPH_FILE, SIZE_STEP
 from vision.errors import BadInput
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
-import onnxruntime
 
 STARTER_FOLDER = Path(__file__).parent.parent / "starter"
 # Smaller pictures are enlarged, since far people in them are a cell or two tall. Larger ones are reduced.
@@ -41,7 +39,7 @@ class CrowdModel:
 
     def maps(self, bgr: Image) -> Floats:
         """The raw maps of a picture at its working size."""
-        pixels = np.ascontiguousarray(bgr.transpose(2, 0, 1)[None]).astype(np.float32)
+        pixels = cv2.cvtColor(bgr, cv2.COLOR_BGR2BGRA)[None]
         return np.asarray(self._session.run(None, {"pixels": pixels})[0][0])
 
 

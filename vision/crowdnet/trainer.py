@@ -18,13 +18,13 @@ from vision.crowdnet.network import CrowdNet
 
 
 class Settings(BaseModel, frozen=True, extra="forbid"):
-    steps: int = Field(4000, ge=1)
-    batch: int = Field(10, ge=2)
-    crop_px: int = Field(288, ge=64, multiple_of=SIZE_STEP)
-    learning_rate: float = Field(1e-3, gt=0)
-    seed: int = Field(0, ge=0)
-    checkpoint_every: int = Field(250, ge=1)
-    loader_workers: int = Field(0, ge=0)
+    steps: int = Field(default=4000, ge=1)
+    batch: int = Field(default=10, ge=2)
+    crop_px: int = Field(default=288, ge=64, multiple_of=SIZE_STEP)
+    learning_rate: float = Field(default=1e-3, gt=0)
+    seed: int = Field(default=0, ge=0)
+    checkpoint_every: int = Field(default=250, ge=1)
+    loader_workers: int = Field(default=0, ge=0)
     bfloat16: bool = True
     compiled: bool = False  # faster, but it needs a C++ compiler and a few minutes to start
 

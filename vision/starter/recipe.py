@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
+from vision.crowdnet.crops import typical_pictures
 from vision.crowdnet.export import save_model
 from vision.crowdnet.network import CrowdNet
 from vision.crowdnet.trainer import Settings, Trainer
@@ -30,7 +31,8 @@ def main() -> None:
             recent.clear()
 
     trainer = Trainer(CrowdNet(imagenet=True), SETTINGS, args.work / "checkpoint.safetensors")
-    save_model(trainer.run(training_sources(args.sets, args.data), report), args.work / "model")
+    sources = training_sources(args.sets, args.data)
+    save_model(trainer.run(sources, report), args.work / "model", typical_pictures(sources))
 
 
 if __name__ == "__main__":
