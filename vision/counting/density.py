@@ -24,7 +24,7 @@ def grid_of(cells: Floats) -> Size:
 
 
 def head_points(density: Floats, size: Size, count: int) -> Floats:
-    """The map's highest peaks. Where heads merge into one peak, each one found is taken off to show the next."""
+    """The map's highest peaks. Each head found is taken off the map, to show any that it hid."""
     heads = np.zeros((0, 2))
     left = density.astype(np.float32)
     near = np.arange(-1, 2)

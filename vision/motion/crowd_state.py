@@ -31,6 +31,6 @@ def distribution_entropy(heads_xy: Floats, size: Size) -> float:
     if not len(heads_xy):
         return 0.0
     bins = np.clip((heads_xy / size * ENTROPY_BINS).astype(int), 0, ENTROPY_BINS - 1)
-    heads_per_bin = np.bincount((bins + [0, ENTROPY_BINS]).ravel())
+    heads_per_bin = np.concatenate([np.bincount(axis) for axis in bins.T])
     shares = heads_per_bin[heads_per_bin > 0] / len(heads_xy)
     return float((shares * np.log2(1 / shares)).sum() / 2)

@@ -1,4 +1,4 @@
-"""The cheap stage: from percepts to counts, tracks, crossings and incidents. It looks only backward in time."""
+"""The cheap stage: from percepts to counts, tracks, crossings and incidents. It only looks back."""
 
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vision.arrays import Floats
-from vision.boxes import BODY, Boxes, centres, feet, sizes
-from vision.counting.fusion import NO_BODY
+from vision.boxes import BODY, Boxes, centres
 from vision.incidents.dispersal import DispersalDetector
 from vision.incidents.incident import Incident
 from vision.motion import crowd_state
+from vision.pipeline.floor import on_the_floor
 from vision.pipeline.percepts import Percept
 from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
@@ -19,7 +19,6 @@ from vision.tracking.crossings import Crossing, crossing
 from vision.tracking.tracker import Track, Tracker
 
 MIN_GAP_S = 1.0
-WIDTHS_TALL = 2.2  # a box that is squatter than this is a person cut off, or seen from overhead
 
 
 class Tracked(NamedTuple):
@@ -90,8 +89,10 @@ class Interpreter:
             memory.tracker.tracks, memory.radius, step_s = [], None, percept.interval_s
         memory.last_s = t
 
-        heads, weights, feet_xy, speeds = self._people(percept, step_s)
-        count, radius = float(weights.sum()), crowd_state.mean_radius(heads[weights >= 0.5], size)
+        heads, weights, feet_xy, speeds = on_the_floor(percept, self.scene, memory.perspective, step_s)
+        whole_heads, measured = heads[weights >= 0.5], ~np.isnan(speeds)
+        speeds, speed_weights = speeds[measured], weights[measured]
+        count, radius = float(weights.sum()), crowd_state.mean_radius(whole_heads, size)
         energy, memory.radius = crowd_state.kinetic_energy(memory.radius, radius, step_s), radius
         watched = self.scene.watches(centres(percept.boxes.xyxy), size)
         bodies = watched & (percept.boxes.part == BODY)
@@ -104,37 +105,14 @@ class Interpreter:
             crossings=self._crossings(tracks, percept),
             tracks=[Tracked(track.id, track.xyxy) for track in tracks if track.confirmed],
             boxes=percept.boxes[watched],
-            heads=heads[weights >= 0.5],
+            heads=whole_heads,
             heat=self._heat(percept),
             kinetic_energy=energy,
             density=crowd_state.crowd_density(count),
-            entropy=crowd_state.distribution_entropy(heads[weights >= 0.5], size),
-            speed=float(weights @ speeds) / max(count, 1),
-            incident=memory.dispersal.step(t, speeds, weights),
+            entropy=crowd_state.distribution_entropy(whole_heads, size),
+            speed=float(speed_weights @ speeds / max(speed_weights.sum(), 1)),
+            incident=memory.dispersal.step(t, speeds, speed_weights, count, step_s),
         )
-
-    def _people(self, percept: Percept, step_s: float) -> tuple[Floats, Floats, Floats, Floats]:
-        """The heads, weights, feet and speeds of the people outside the ignored areas."""
-        people, frame_height = percept.people, percept.size[1]
-        boxed = people.bodies != NO_BODY
-        xyxy = percept.boxes.xyxy[people.bodies[boxed]]
-        middles = people.heads_xy.copy()
-        middles[boxed] = centres(xyxy)
-        watched = self.scene.watches(middles, percept.size)
-
-        own = (sizes(xyxy) * [WIDTHS_TALL * percept.pixel_ratio, 1]).max(axis=1, initial=1) / frame_height
-        rows, perspective = people.heads_xy[:, 1] / frame_height, self._memory.perspective
-        perspective.learn(rows[boxed & watched], own[watched[boxed]], step_s)
-        heights = perspective.heights(rows) * frame_height
-        heights[boxed] = own * frame_height
-
-        feet_xy = people.heads_xy + heights[:, None] * [0, 0.9]
-        velocities = percept.head_velocities.copy()
-        feet_xy[boxed], velocities[boxed] = feet(xyxy), percept.box_velocities[people.bodies[boxed]]
-        # The background moves when the camera shakes, but also when a train passes people who stand still.
-        either = np.stack([velocities, velocities - percept.drift_xy])
-        speeds = np.hypot(either[..., 0] * percept.pixel_ratio, either[..., 1]).min(axis=0) / heights
-        return people.heads_xy[watched], people.weights[watched], feet_xy[watched], speeds[watched]
 
     def _crossings(self, tracks: list[Track], percept: Percept) -> list[Crossing]:
         width, height = percept.size

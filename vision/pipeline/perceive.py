@@ -8,11 +8,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import cv2
 import numpy as np
 
-from vision.arrays import Floats
-from vision.counting.stills import see
+from vision.arrays import Floats, Size
+from vision.boxes import BODY
+from vision.counting.fusion import NO_BODY
+from vision.counting.stills import Seen, see
 from vision.crowdnet.runtime import CrowdModel, working_size
-from vision.motion import people_flow
-from vision.motion.flow import flow_size, is_cut, travelled
+from vision.motion import flow
 from vision.pipeline.percepts import HEAT_STEP, Percept
 from vision.pipeline.sampling import LEAD_IN_S, SAMPLES_PER_S, samples
 from vision.tracking.tracker import WEAK_SCORE
@@ -36,31 +37,37 @@ def perceive(video: Video, model: CrowdModel, start_s: float = 0.0) -> Iterator[
             yield pending.popleft().result()
 
 
-def _velocity_field(trail: list[Frame], video: Video) -> Floats | None:
-    size = flow_size(working_size(video.size, video.pixel_ratio))
-    greys = [frame.grey(size) for frame in trail]
-    if len(trail) < 2 or is_cut(greys[0], greys[-1]):
-        return None
-    scale_x, scale_y = np.divide(video.size, size) / (trail[-1].t - trail[0].t)
-    return cv2.transform(travelled(greys), np.diag([scale_x, scale_y]))
-
-
 def _perceive(trail: list[Frame], video: Video, model: CrowdModel) -> Percept:
-    frame, size = trail[-1], video.size
-    density, boxes, people = see(model, frame.bgr(working_size(size, video.pixel_ratio)), size, WEAK_SCORE)
-    found = _velocity_field(trail, video)
-    field = np.zeros((1, 1, 2), np.float32) if found is None else found
-    heat = 4 * cv2.resize(density, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    frame, working = trail[-1], working_size(video.size, video.pixel_ratio)
+    seen = see(model, frame.bgr(working), video.size, WEAK_SCORE)
+    box_velocities, people_velocities, drift_xy = _motion(trail, seen, (working[0] // 2, working[1] // 2))
+    heat = 4 * cv2.resize(seen.density, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return Percept(
         t=frame.t,
         interval_s=1 / min(SAMPLES_PER_S, video.rate),
-        size=size,
+        size=video.size,
         pixel_ratio=video.pixel_ratio,
-        boxes=boxes,
-        box_velocities=people_flow.of_boxes(field, boxes.xyxy, size).round(),
-        people=people,
-        head_velocities=people_flow.at_points(field, people.heads_xy, size).round(),
+        boxes=seen.boxes,
+        box_velocities=box_velocities,
+        people=seen.people,
+        people_velocities=people_velocities,
         heat=((heat / HEAT_STEP).round() * HEAT_STEP).astype(np.float16).astype(np.float32),
-        drift_xy=people_flow.of_background(field, density),
-        has_flow=found is not None,
+        drift_xy=(float(drift_xy[0]), float(drift_xy[1])),
     )
+
+
+def _motion(trail: list[Frame], seen: Seen, grey_size: Size) -> tuple[Floats, Floats, Floats]:
+    """The velocities of the body boxes, of the people and of the background."""
+    size, people = trail[-1].size, seen.people
+    bodies, unboxed = seen.boxes.part == BODY, people.bodies == NO_BODY
+    torso_xy, head_xy = flow.torso_points(seen.boxes.xyxy[bodies]), people.heads_xy[unboxed]
+    # The middle of the frame keeps the list from being empty, which OpenCV refuses.
+    points_xy = np.vstack([torso_xy, head_xy, flow.background_points(seen.density, size), np.divide(size, 2)])
+    greys = [frame.grey(grey_size) for frame in trail]
+    moved = flow.velocities(greys, trail[-1].t - trail[0].t, points_xy, size)[:-1]
+    torsos, heads, background = np.split(moved, [len(torso_xy), len(torso_xy) + len(head_xy)])
+    of_boxes = np.full((len(seen.boxes), 2), np.nan, np.float32)
+    of_boxes[bodies] = flow.medians(torsos.reshape(-1, len(flow.TORSO_POINTS), 2))
+    of_people = np.empty((len(unboxed), 2), np.float32)
+    of_people[unboxed], of_people[~unboxed] = heads, of_boxes[people.bodies[~unboxed]]
+    return of_boxes.round(), of_people.round(), np.nan_to_num(flow.medians(background[None])[0])

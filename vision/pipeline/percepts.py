@@ -16,7 +16,10 @@ HEAT_STEP = 1 / 128  # people per cell; rounding to this lets the empty floor co
 
 @dataclass(frozen=True)
 class Percept:
-    """Positions are in pixels of the upright stored frame, and velocities in those pixels a second."""
+    """Positions are in pixels of the upright stored frame, and velocities in those pixels a second.
+
+    A velocity is NaN where optical flow found none, and for boxes other than bodies.
+    """
 
     t: float
     interval_s: float  # the usual time between this video's samples
@@ -25,10 +28,9 @@ class Percept:
     boxes: Boxes
     box_velocities: Floats
     people: Counted
-    head_velocities: Floats
+    people_velocities: Floats
     heat: Floats  # people per cell of a grid over the frame
     drift_xy: tuple[float, float]  # the velocity of the background, as when the camera shakes
-    has_flow: bool  # False for the first sample, and after a gap or a cut; the velocities are then 0
 
 
 def _arrays(percept: Percept) -> dict[str, Floats]:
@@ -38,7 +40,6 @@ def _arrays(percept: Percept) -> dict[str, Floats]:
         *percept.size,
         percept.pixel_ratio,
         *percept.drift_xy,
-        percept.has_flow,
     ]
     return {
         "facts": np.array([facts], np.float64),
@@ -52,7 +53,7 @@ def _arrays(percept: Percept) -> dict[str, Floats]:
         "head_xy": percept.people.heads_xy,
         "head_weight": percept.people.weights,
         "head_body": percept.people.bodies,
-        "head_velocity": percept.head_velocities,
+        "head_velocity": percept.people_velocities,
         "heat": percept.heat.ravel().astype(np.float16),
     }
 
@@ -87,12 +88,9 @@ def unpack(data: bytes) -> list[Percept]:
             boxes=Boxes(*box_arrays[n][:3]),
             box_velocities=box_arrays[n][3],
             people=Counted(*head_arrays[n][:3]),
-            head_velocities=head_arrays[n][3],
+            people_velocities=head_arrays[n][3],
             heat=heats[n][0].reshape(rows[n], columns[n]).astype(np.float32),
             drift_xy=(drift_x, drift_y),
-            has_flow=bool(has_flow),
         )
-        for n, (t, interval_s, width, height, ratio, drift_x, drift_y, has_flow) in enumerate(
-            joined["facts"].tolist()
-        )
+        for n, (t, interval_s, width, height, ratio, drift_x, drift_y) in enumerate(joined["facts"].tolist())
     ]

@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Mask, Size
-from vision.motion.people_flow import at_points
 
 Outline = Sequence[Sequence[float]]
 MASK_SIDE = 1024
@@ -19,6 +18,12 @@ def _filled(outlines: Sequence[Outline]) -> Mask:
     for outline in outlines:  # one by one, or overlapping outlines would cancel
         cv2.fillPoly(mask, [np.rint(np.array(outline) * (MASK_SIDE - 1)).astype(np.int32)], 1)
     return mask > 0
+
+
+def _inside(mask: Mask, points_xy: Floats, size: Size) -> Mask:
+    """Points past an edge of the frame, such as the feet of someone cut off, count as on that edge."""
+    cells = np.clip(points_xy / size * MASK_SIDE, 0, MASK_SIDE - 1).astype(int)
+    return mask[cells[..., 1], cells[..., 0]]
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,9 @@ class Scene:
         """Which points are outside every ignored area."""
         if not self.ignored:
             return np.ones(points_xy.shape[:-1], bool)
-        return at_points(self._watched_mask, points_xy, size)
+        return _inside(self._watched_mask, points_xy, size)
 
     def zone_counts(self, feet_xy: Floats, weights: Floats, size: Size) -> dict[int, float]:
         return {
-            zone: float(weights @ at_points(mask, feet_xy, size)) for zone, mask in self._zone_masks.items()
+            zone: float(weights @ _inside(mask, feet_xy, size)) for zone, mask in self._zone_masks.items()
         }

@@ -93,7 +93,7 @@ def random_frame(seed: int) -> tuple[Image, People]:
         passer_by(rng, rng.uniform(-5, 5), rng.uniform(NEAR_Z_M - 1, FAR_Z_M), rng.random() < 0.5)
         if rng.random() < 0.6
         else loiterer(rng, rng.uniform([-6, NEAR_Z_M - 1], [6, FAR_Z_M]), 1)
-        for _ in range(max(0, rng.integers(-4, 36)))
+        for _ in range(rng.integers(-4, 36))
     ]
     crowd = Crowd(view, paint_hall(view, rng), walkers)
     return crowd.render(0), crowd.truth(0)[1]

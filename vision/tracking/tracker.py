@@ -38,12 +38,13 @@ class Tracker:
     def step(self, t: float, bodies: Boxes, velocities: Floats) -> list[Track]:
         """Takes a frame's bodies, each with its optical flow, and returns the tracks seen in it."""
         self.tracks = [track for track in self.tracks if t - track.seen_s <= LOST_AFTER_S]
+        velocities = np.nan_to_num(velocities)
         free = bodies.score >= WEAK_SCORE
         for row, column in self._matches(t, bodies, velocities, free):
             self._follow(self.tracks[row], t, bodies.xyxy[column].tolist())
             free[column] = False
         self.tracks = [track for track in self.tracks if track.confirmed or t - track.seen_s < 0.3]
-        for column in np.flatnonzero(free & (bodies.score >= SURE_SCORE)):
+        for column in np.flatnonzero(free & (bodies.score >= SURE_SCORE)).tolist():
             self.tracks.append(
                 Track(self.next_id, bodies.xyxy[column].tolist(), velocities[column].tolist(), t)
             )

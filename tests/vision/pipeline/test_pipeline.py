@@ -1,0 +1,106 @@
+"""The starter model and both stages, on a simulated clip whose truth is known."""
+
+import json
+from dataclasses import astuple, replace
+
+import numpy as np
+import pytest
+
+from vision.boxes import BODY, feet
+from vision.crowdnet.runtime import load_model
+from vision.pipeline.interpret import Interpreter
+from vision.pipeline.perceive import perceive
+from vision.pipeline.percepts import pack, unpack
+from vision.pipeline.scene import Scene
+from vision.simulation.demo import write_demo
+from vision.video import Video
+
+LEFT, RIGHT = [(0, 0), (0.5, 0), (0.5, 1), (0, 1)], [(0.5, 0), (1, 0), (1, 1), (0.5, 1)]
+WHOLE = [(0, 0), (1, 0), (1, 1), (0, 1)]
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    path = tmp_path_factory.mktemp("pipeline") / "demo.mp4"
+    return write_demo(path, short=True, seed=1234), Video(path)
+
+
+@pytest.fixture(scope="module")
+def percepts(clip):
+    return list(perceive(clip[1], load_model()))
+
+
+def read(percepts, scene=None):
+    return list(map(Interpreter(scene or Scene()).step, percepts))
+
+
+def assert_same(left, right):
+    np.testing.assert_equal([astuple(each) for each in left], [astuple(each) for each in right])
+
+
+def test_counts_zones_crossings_and_the_dispersal_match_the_truth(clip, percepts):
+    truth = clip[0]
+    readings = read(percepts, Scene(lines={3: truth.line}, zones={1: RIGHT, 2: WHOLE}))
+    on_right = [(feet(truth.crowd.truth(r.t)[1].parts_xyxy[:, BODY])[:, 0] > 352).sum() for r in readings]
+    assert np.mean([abs(r.count - truth.count_at(r.t)) for r in readings]) < 1
+    assert np.abs(np.subtract([r.zone_counts[1] for r in readings], on_right)).mean() < 0.7
+    assert [r.zone_counts[2] for r in readings] == pytest.approx([r.count for r in readings], abs=1e-4)
+    assert readings[-1].count < 0.5
+    ways = [crossing.direction for r in readings for crossing in r.crossings]
+    assert (ways.count("in"), ways.count("out")) == truth.crossings
+    (raised,) = {r.incident.raised for r in readings if r.incident}
+    assert 0 < raised - truth.dispersal_s < 1.5
+
+
+def test_an_ignored_area_hides_its_people_from_everything(percepts):
+    both, left = read(percepts)[20], read(percepts, Scene(ignored=[RIGHT, RIGHT]))[20]
+    right = read(percepts, Scene(ignored=[LEFT]))[20]
+    assert min(left.count, right.count) > 2
+    assert left.count + right.count == pytest.approx(both.count)
+    assert max(track.xyxy[0] for track in left.tracks) < 352
+    assert not left.heat[:, left.heat.shape[1] // 2 + 1 :].any()
+    assert not any(r.incident or r.count for r in read(percepts, Scene(ignored=[WHOLE])))
+
+
+def test_stored_percepts_come_back_unchanged(percepts):
+    assert_same(unpack(pack(percepts)), percepts)
+    assert unpack(pack([])) == []
+
+
+def test_perceiving_from_a_whole_second_gives_the_same_percepts(clip, percepts):
+    assert_same(list(perceive(clip[1], load_model(), start_s=9)), [p for p in percepts if p.t >= 9])
+
+
+def test_saving_the_state_after_every_sample_changes_nothing(clip, percepts):
+    scene, state, readings = Scene(lines={3: clip[0].line}), None, []
+    for percept in percepts:
+        interpreter = Interpreter(scene, state)
+        readings.append(interpreter.step(percept))
+        state = json.loads(json.dumps(interpreter.state(), allow_nan=False))
+    assert_same(readings, read(percepts, scene))
+
+
+def test_a_dispersal_at_the_start_of_the_next_recording_is_raised(percepts):
+    first = Interpreter(Scene())
+    for percept in percepts[:40]:
+        first.step(percept)
+    second = Interpreter(Scene(), first.state(shift_s=-8))
+    readings = [second.step(replace(percept, t=percept.t - 8)) for percept in percepts[40:]]
+    assert not readings[0].after_gap
+    assert 0 < next(r.incident.raised for r in readings if r.incident) < 1.5
+
+
+def test_a_gap_is_marked_and_no_track_crosses_it(percepts):
+    readings = read(percepts[:10] + percepts[17:30])
+    assert [r.t for r in readings if r.after_gap] == [percepts[17].t]
+    assert readings[-1].tracks
+    assert not {track.id for track in readings[9].tracks} & {track.id for track in readings[-1].tracks}
+
+
+def test_the_state_stays_bounded(percepts):
+    interpreter, lengths = Interpreter(Scene()), []
+    for turn in range(12):
+        for percept in percepts[:35]:
+            interpreter.step(replace(percept, t=percept.t + 7 * turn))
+        lengths.append(len(json.dumps(interpreter.state())))
+    assert lengths[-1] < 1.2 * lengths[5]

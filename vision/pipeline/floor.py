@@ -1,0 +1,45 @@
+"""Where the people of a percept stand, and how fast they move over the floor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.arrays import Floats
+from vision.boxes import centres, feet, sizes
+from vision.counting.fusion import NO_BODY
+from vision.pipeline.percepts import Percept
+from vision.pipeline.perspective import Perspective
+from vision.pipeline.scene import Scene
+
+WIDTHS_TALL = 2.2  # a box that is squatter than this is a person cut off, or seen from overhead
+
+
+class Standing(NamedTuple):
+    heads_xy: Floats
+    weights: Floats
+    feet_xy: Floats
+    speeds: Floats  # body heights a second; NaN where unknown
+
+
+def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_s: float) -> Standing:
+    """The people outside the ignored areas. The perspective learns from those who have a box."""
+    people, ratio, frame_height = percept.people, percept.pixel_ratio, percept.size[1]
+    boxed = people.bodies != NO_BODY
+    xyxy = percept.boxes.xyxy[people.bodies[boxed]]
+    middles = people.heads_xy.copy()
+    middles[boxed] = centres(xyxy)
+    watched = scene.watches(middles, percept.size)
+
+    rows = people.heads_xy[:, 1] / frame_height
+    own = (sizes(xyxy) * [WIDTHS_TALL * ratio, 1]).max(axis=1, initial=1) / frame_height
+    perspective.learn(rows[boxed & watched], own[watched[boxed]], step_s)
+    heights = perspective.heights(rows)
+    heights[boxed] = np.maximum(own, 0.75 * heights[boxed])  # a small box is more often part of a person
+
+    feet_xy = people.heads_xy + heights[:, None] * [0, 0.9 * frame_height]
+    feet_xy[boxed] = feet(xyxy)
+    # The background moves when the camera shakes, but also when a train passes people who stand still.
+    either = np.stack([percept.people_velocities, percept.people_velocities - percept.drift_xy])
+    across, away = either[..., 0] * ratio, either[..., 1] * perspective.foreshortening(heights)
+    speeds = np.hypot(across, away).min(axis=0) / (heights * frame_height)
+    return Standing(people.heads_xy[watched], people.weights[watched], feet_xy[watched], speeds[watched])
