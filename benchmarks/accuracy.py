@@ -1,0 +1,103 @@
+"""The starter model's accuracy, through `analyse` and `count`: python -m benchmarks.accuracy [SETS]."""
+
+import argparse
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from benchmarks.figures import Figure, report
+from benchmarks.product import DATA, Product, product
+from vision.boxes import BODY, HEAD, PARTS, Boxes
+from vision.formats import public_sets
+from vision.metrics.counts import score_counts
+from vision.metrics.detection import average_precision
+from vision.video import Video
+
+PETS = DATA / "pets2009"
+PETS_CROSSINGS = {"560,0,560,576": {"in": 15, "out": 19}, "250,0,250,576": {"in": 8, "out": 12}}
+# Everyone in these keeps moving, so the median of their frames has nobody in it.
+EMPTIED_CLIPS = (
+    "pets2009/s2l1.mp4",
+    "dispersal/umn_1.mp4",
+    "dispersal/umn_4.mp4",
+    "ordinary_crowds/pavement_1.mp4",
+)
+
+
+def _boxes(result: Any, part: int) -> Boxes:
+    rows = np.reshape(
+        [[*box["xyxy"], box["score"]] for box in result["boxes"] if box["part"] == PARTS[part]], (-1, 5)
+    )
+    return Boxes(rows[:, :4], rows[:, 4], np.full(len(rows), part))
+
+
+def pets(crowdlens: Product) -> Iterator[Figure]:
+    rows = np.loadtxt(PETS / "gt" / "gt.txt", delimiter=",")
+    numbers, scored = rows[:, 0].astype(int) - 1, rows[:, 6] == 1
+    true_xyxy = np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]) - 1  # MOT counts pixels from 1
+    video = Video(PETS / "s2l1.mp4")
+    result = crowdlens.analyse(video.path, *(f"--line={line}" for line in PETS_CROSSINGS))
+    sampled = [round(sample["t"] * video.rate) for sample in result["samples"]]
+    counts = score_counts([sample["count"] for sample in result["samples"]], np.bincount(numbers)[sampled])
+    yield Figure("PETS count MAE", counts.mae, at_most=0.75)
+    yield Figure("PETS count correlation", counts.correlation, at_least=0.85)
+    for (line, truth), found in zip(PETS_CROSSINGS.items(), result["lines"], strict=True):
+        for way, true in truth.items():
+            yield Figure(f"PETS line {line}, {way} (true: {true})", found[way], true - 2, true + 2)
+
+    stills = [crowdlens.home / f"pets_{number}.bmp" for number in range(video.frame_count)]
+    for still, frame in zip(stills, video.frames(), strict=True):
+        cv2.imwrite(str(still), frame.bgr())
+    frames = (
+        (
+            _boxes(found, BODY),
+            true_xyxy[(numbers == number) & scored],
+            true_xyxy[(numbers == number) & ~scored],
+        )
+        for number, found in enumerate(crowdlens.count(stills))
+    )
+    yield Figure("PETS body AP50", average_precision(frames), at_least=0.88)
+
+
+def empty_views(crowdlens: Product) -> Iterator[Figure]:
+    for clip in EMPTIED_CLIPS:
+        video, still = Video(DATA / clip), crowdlens.home / "empty.png"
+        frames = [frame.bgr() for frame in islice(video.frames(), 0, None, video.frame_count // 100)]
+        cv2.imwrite(str(still), np.median(frames, axis=0).astype(np.uint8))
+        yield Figure(f"Count in the empty view of {clip}", crowdlens.count([still])[0]["count"], at_most=0.5)
+
+
+def test_splits(crowdlens: Product, sets: Path) -> Iterator[Figure]:
+    for name, split, target in (
+        ("Mall", public_sets.mall(sets / "mall", "test"), 3.5),
+        ("ShanghaiTech B", public_sets.shanghaitech(sets / "shanghaitech", "B", "test"), 14),
+        ("ShanghaiTech A", public_sets.shanghaitech(sets / "shanghaitech", "A", "test"), None),
+    ):
+        images, people = zip(*split, strict=True)
+        counts = score_counts(
+            [found["count"] for found in crowdlens.count(list(images))], list(map(len, people))
+        )
+        yield Figure(f"{name} test MAE ({len(images)} images)", counts.mae, at_most=target)
+        yield Figure(f"{name} test RMSE", counts.rmse)
+    images, people = zip(*public_sets.scut_head(sets / "scut_head", "test"), strict=True)
+    frames = (
+        (_boxes(found, HEAD), true.parts_xyxy[:, HEAD], true.ignored_xyxy)
+        for found, true in zip(crowdlens.count(list(images)), people, strict=True)
+    )
+    yield Figure(f"SCUT-HEAD test head AP50 ({len(images)} images)", average_precision(frames))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", type=Path, nargs="?", help="the full public sets, to score their test splits")
+    sets = parser.parse_args().sets
+    with product() as crowdlens:
+        report(chain(pets(crowdlens), empty_views(crowdlens), test_splits(crowdlens, sets) if sets else ()))
+
+
+if __name__ == "__main__":
+    main()
