@@ -91,7 +91,6 @@ def overview() -> str:
     rows = [
         f"  {name:<12}{load_command_class(commands[name], name).help.splitlines()[0]}"
         for name in PRODUCT_COMMANDS
-        if name in commands
     ]
     return "\n".join(
         [

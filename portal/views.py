@@ -53,13 +53,13 @@ def _results(user: User) -> dict[str, Any]:
     # In the order in which they were added, so that old footage uploaded today is not buried.
     incidents = Incident.objects.visible_to(user).exclude(analysis=None).order_by("-pk")
     recordings = Recording.objects.visible_to(user).order_by("-pk")
-    analyses = Analysis.objects.select_related("job").defer("checkpoint")
+    analyses = Prefetch(
+        "analyses", Analysis.objects.select_related("job").defer("checkpoint"), "newest_first"
+    )
     return {
         "watches": True,
         "incident_count": incidents.count(),
         "recording_count": recordings.count(),
         "incidents": incidents.select_related("camera__site", "analysis__recording")[:LATEST],
-        "recordings": recordings.select_related("camera__site").prefetch_related(
-            Prefetch("analyses", analyses, to_attr="latest_analyses")
-        )[:LATEST],
+        "recordings": recordings.select_related("camera__site").prefetch_related(analyses)[:LATEST],
     }

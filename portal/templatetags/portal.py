@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from django import template
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, is_valid_path, reverse
+from django.urls import is_valid_path, reverse
 from django.utils.html import format_html
 
 from accounts.guards import page_roles
@@ -35,12 +35,7 @@ def may_open(user: User, url: str) -> bool:
 
 @register.inclusion_tag("parts/navigation.html")
 def navigation(request: HttpRequest, user: User) -> dict[str, Any]:
-    links = []
-    for label, name, icon in NAVIGATION:
-        try:
-            links.append({"label": label, "url": reverse(name), "icon": icon})
-        except NoReverseMatch:
-            continue
+    links = [{"label": label, "url": reverse(name), "icon": icon} for label, name, icon in NAVIGATION]
     links = [link for link in links if may_open(user, link["url"])]
     above = [link["url"] for link in links if request.path.startswith(link["url"]) and link["url"] != "/"]
     return {"links": links, "current": max(above, key=len, default=request.path)}
