@@ -1,0 +1,1 @@
+"""Datasets, and the ways in which frames get into them."""
