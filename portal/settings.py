@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "portal",
     "review",
     "inference",
+    "annotation",
     "footage",
     "jobs",
     "accounts",

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from accounts import urls as accounts
+from annotation import urls as annotation
 from footage import urls as footage
 from inference import urls as inference
 from jobs import urls as jobs
@@ -12,7 +13,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/", views.api_page, name="api_page"),
     path("api/schema/", api.Description.as_view(), name="api_schema"),
 ]
-for app in (accounts, jobs, footage, inference, review):
+for app in (accounts, jobs, footage, annotation, inference, review):
     patterns = [*app.urlpatterns, path("api/", include(app.api_urlpatterns))]
     urlpatterns.append(path("", include((patterns, app.app_name))))
 

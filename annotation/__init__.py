@@ -1,0 +1,1 @@
+"""Datasets, their frames and labels, and the work of labelling them."""
