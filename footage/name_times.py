@@ -37,17 +37,20 @@ CLOCK = re.compile(
       | (?P<hh>\d\d) (?P<mm>\d\d) (?: (?P<ss>\d\d) (?:[.,]?(?P<mss>\d{3}))? )? )
     (?!\d) [sm秒分초]?
     (?: [-_ ]? (?P<half>[ap]) \.?m (?![a-z]) )?
-    (?: [-_ ]? (?P<utc>z|utc|gmt) (?![a-z]) )?
+    (?: [-_ ]? \(? (?P<utc>z|utc|gmt) (?![a-z]) )?
     (?: (?P<sign>[+-]) (?P<zh>0\d|1[0-4]|(?<=[ct][+-])\d) [:_]? (?P<zm>00|30|45)? (?![\d]|[-_.]\d) )?
     """,
     re.VERBOSE,
 )
+COUNTER = re.compile(r"[-_. (]+(?:00\d\d(?!\d)|\d{4}(?:x\d|p(?!\.?m)))")  # 0001, 1440p, 1920x1080
 UNIX_TIME = re.compile(r"(?<![\da-z])(1[3-9]\d{8}|2[0-4]\d{8})(?:\.?(\d{3})\d{0,3})?(?![\da-z])")
 
 
 def times_in(name: str) -> list[datetime]:
     """Every way to read the first date and time in a name. One without an offset is a local time."""
-    text = unicodedata.normalize("NFKC", name).lower()
+    text = (
+        unicodedata.normalize("NFKC", name).lower().removesuffix(".264").removesuffix(".265")
+    )  # Not milliseconds.
     for spellings in (DATES, SHORT_DATES):
         if found := list(_readings(text, spellings)):
             first = min(position for position, _ in found)
@@ -62,6 +65,8 @@ def _readings(text: str, spellings: list[tuple[str, list[str]]]) -> Iterator[tup
         # Looking ahead lets matches overlap, so that a channel number cannot swallow the date's first part.
         for found in re.finditer(rf"(?<!\d)(?=({pattern}))", text):
             clock = CLOCK.match(text, found.end(1))
+            if COUNTER.match(text, found.end(1)):
+                continue
             # A part of one digit must end where its number ends: 2024-1-15 is not the 1st at 5 o'clock.
             if not clock or (len(found[4]) == 1 and text[found.end(1)].isdigit()):
                 continue

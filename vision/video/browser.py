@@ -87,9 +87,8 @@ def _remux(video: Video, path: Path) -> None:
     with open_stream(video.path) as (container, source), open_mp4(path) as output:
         stream = output.add_stream_from_template(source)
         stream.time_base = TICK
-        stream.codec_context.sample_aspect_ratio = (
-            source.sample_aspect_ratio or source.codec_context.sample_aspect_ratio
-        )
+        if source.sample_aspect_ratio:
+            stream.codec_context.sample_aspect_ratio = source.sample_aspect_ratio
         step_s, delay = 1 / video.rate, source.codec_context.reorder_depth
         for number, (packet, shown_s, decoded_s) in enumerate(timed_packets(container, source, video.rate)):
             if decoded_s is None:  # Matroska gives none for the first few.

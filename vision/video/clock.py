@@ -55,6 +55,8 @@ def _packets(container: InputContainer, stream: VideoStream) -> Iterator[av.Pack
             return
         except (av.InvalidDataError, av.error.PatchWelcomeError):
             errors += 1
+        except IndexError:
+            return  # PyAV raises it at the file's end if damage made a new stream appear on the way.
 
 
 def _mended(

@@ -12,6 +12,7 @@ from av.video.frame import PictureType
 from av.video.stream import VideoStream
 
 from vision.video.clock import Timed
+from vision.video.h264 import FrameCount
 from vision.video.limits import MAX_PIXELS
 
 THREADED_FROM_PIXELS = 1280 * 720 + 1  # Below this, threads cost more processor time than they save.
@@ -42,6 +43,7 @@ class Decoder:
         self.codec.options = {"max_pixels": str(2 * MAX_PIXELS)}  # The size may change in mid-stream.
         self.step_s = 1 / rate
         self.reorders = in_decode_order and self.codec.has_b_frames
+        self.count = FrameCount(self.codec.extradata or b"") if self.codec.name == "h264" else None
         self.fed: dict[int, Fed] = {}
         self.in_threads: deque[Fed] = deque(maxlen=threads)
         self.free_times: list[float] = []
@@ -56,7 +58,8 @@ class Decoder:
                 keyframe_t = t
             elif number == 0 and not packet.is_keyframe:
                 self.spoilt_from = 0
-            fed = self.fed[number] = Fed(number, t, keyframe_t, packet.is_corrupt)
+            after_loss = bool(self.count and self.count.skips(packet)) and not packet.is_keyframe
+            fed = self.fed[number] = Fed(number, t, keyframe_t, packet.is_corrupt or after_loss)
             self.fed.pop(number - MAX_DELAY, None)
             self.in_threads.append(fed)
             if self.reorders and t is not None:

@@ -17,8 +17,8 @@ SIGNATURES = {
     rb"\Z": "The file is empty.",
     rb"(\xef\xbb\xbf)?\s*(#EXTM3U|ffconcat)": "The file is a playlist, not a video. Use the files it lists.",
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|BM.{4}\0{4}|II\*\0|MM\0\*|RIFF.{4}WEBP|.{4}ftyp(heic|mif1|avif)": STILL,
-    rb"ID3[\2-\4]|fLaC|RIFF.{4}WAVE": SOUND_ONLY,
-    rb"PK\3\4|Rar!|7z\xbc\xaf|\x1f\x8b\x08": "The file is an archive or a document, not a video.",
+    rb"ID3[\x02-\x04]|fLaC|RIFF.{4}WAVE": SOUND_ONLY,
+    rb"PK\x03\x04|Rar!|7z\xbc\xaf|\x1f\x8b\x08": "The file is an archive or a document, not a video.",
     rb"%PDF-": "The file is a PDF document, not a video.",
     rb"[^\0-\x08\x0e-\x1f]+\Z": "The file holds text, not video.",
 }

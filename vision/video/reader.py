@@ -78,10 +78,14 @@ class Video:
 
     def frames(self, start_s: float = 0.0) -> Generator[Frame, None, None]:
         """Every sound frame from `start_s` on, in order of time. Lost and smeared frames are absent."""
+        if not start_s <= self.duration_s:
+            return
         last_t = -math.inf
         with open_stream(self.path) as (container, stream):
             for exact_t, picture in self._pictures(stream, self._packets_from(container, stream, start_s)):
                 t = round(exact_t, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
+                if last_t - 0.001 < t <= last_t:  # Some writers give two frames one stamp.
+                    t = round(last_t + 1e-6, 6)
                 if t > last_t and start_s - 1e-6 <= t <= self.duration_s:
                     last_t = t
                     combed = self.deinterlace or bool(picture.interlaced_frame)
