@@ -1,7 +1,6 @@
 """What happens to results when footage changes. Each runs inside the transaction of its change."""
 
 from contextlib import suppress
-from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F
@@ -16,7 +15,7 @@ from inference import incidents
 from inference.analyses import analyse_again, jobs_of
 from inference.locks import lock_camera
 from inference.measurements import mark_stale
-from inference.models import Analysis
+from inference.models import Analysis, Finding
 from jobs.claims import cancel
 from jobs.models import Job
 from jobs.submit import enqueue
@@ -54,18 +53,24 @@ def apply_scene(camera: Camera, by: User | None) -> None:
         request_refresh(camera, by)
 
 
-def move_results(recording: Recording, by: User | None) -> None:
-    lock_camera(recording.camera_id)
-    for analysis in recording.analyses.all():
+def move_results(camera_id: int) -> None:
+    """Takes results to where their recordings now start.
+
+    All move at once, so that an incident that two recordings show stays one through a clock correction.
+    """
+    lock_camera(camera_id)
+    kept = Analysis.objects.filter(camera=camera_id, recording__isnull=False).select_related("recording")
+    moved = list(kept.exclude(starts_at=F("recording__starts_at")).defer("checkpoint"))
+    for analysis in moved:
+        assert analysis.recording
         if analysis.current:
             mark_stale(analysis)
-        analysis.starts_at = recording.starts_at
-        analysis.ends_at = recording.starts_at + timedelta(seconds=analysis.duration_s)
+        analysis.starts_at = analysis.recording.starts_at
+        analysis.ends_at = analysis.time_at(analysis.duration_s)
         analysis.save(update_fields=["starts_at", "ends_at"])
         if analysis.current:
             mark_stale(analysis)
-            incidents.follow(analysis)
-            request_refresh(recording.camera, by)
+    incidents.follow(Finding.objects.filter(analysis__in=moved, analysis__current=True))
 
 
 def redecode(recording: Recording, by: User | None) -> None:
@@ -76,7 +81,7 @@ def redecode(recording: Recording, by: User | None) -> None:
 
 def outlive(recording: Recording) -> None:
     """Before a recording is deleted. Its measurements and incidents stay."""
-    lock_camera(recording.camera_id)
+    move_results(recording.camera_id)
     for job in jobs_of(recording):
         cancel(job, "The recording was deleted.")
     for analysis in recording.analyses.all():

@@ -4,9 +4,9 @@ from django.db.models import F, Sum
 
 from footage.models import Camera
 from inference.analyses import ANALYSE, analyse_again
-from inference.changes import REFRESH, request_refresh
+from inference.changes import REFRESH, move_results, request_refresh
 from inference.measurements import rebuild_next_stale
-from inference.models import CHUNK_S, Analysis
+from inference.models import Analysis
 from jobs.registry import Queue, Running, handler
 
 TURN_S = 30
@@ -28,9 +28,10 @@ def refresh(job: Running) -> None:
     from inference.interpreting import PerceptsLost, interpret_next
 
     camera_id, ends_s = job.args["camera"], monotonic() + TURN_S
+    with job.commit():
+        move_results(camera_id)
     due = Analysis.objects.due().filter(camera=camera_id).order_by("-current", "-starts_at")
     left = due.aggregate(chunks=Sum(F("perceived_chunks") - F("interpreted_chunks")))["chunks"] or 1
-    job.log(f"About {left * CHUNK_S} s of footage to go over.")
     done = 0
     while True:
         if rebuild_next_stale(job, camera_id):

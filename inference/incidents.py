@@ -46,16 +46,15 @@ def settle(incidents: Iterable[Incident]) -> None:
             Incident.objects.filter(pk=incident.pk).update(analysis=None)
 
 
-def follow(analysis: Analysis) -> None:
-    """After an analysis has moved in time. An incident goes along, unless another recording shows it too."""
-    findings = list(analysis.findings.select_related("incident"))
-    analysis.findings.update(incident=None)
+def follow(moved: QuerySet[Finding]) -> None:
+    """After findings have moved in time. An incident goes along, unless one that stayed behind shows it too."""
+    findings = list(moved.select_related("analysis", "incident"))
+    moved.update(incident=None)
+    settle(finding.incident for finding in findings if finding.incident)
     for finding in findings:
-        former, finding.incident = finding.incident, None
-        if former:
-            settle([former])
-            former.refresh_from_db()
-        link(finding, keep=former if former and former.withdrawn else None)
+        former = Incident.objects.filter(pk=finding.incident_id or 0, analysis=None).first()
+        finding.incident = None
+        link(finding, keep=former)
 
 
 def _describe(incident: Incident, finding: Finding) -> Incident:

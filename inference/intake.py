@@ -59,7 +59,7 @@ def _line(text: str, number: int, size: tuple[int, int]) -> dict[str, Any]:
     points = [[x1 / width, y1 / height], [x2 / width, y2 / height]]
     if fault := line_fault(points):
         raise BadInput(f"The line “{tidy(text)}” {fault}. Give pixels of the {width}x{height} frame.")
-    return {"id": -number, "name": f"Line {x1:g},{y1:g},{x2:g},{y2:g}", "points": points}
+    return {"id": -number, "name": f"Given line {number}", "points": points}
 
 
 def _known_recording(path: Path, by: User | None) -> Recording | None:

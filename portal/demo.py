@@ -16,14 +16,14 @@ CAMERA = "Simulated hall"
 CLIP = "demo.mp4"
 
 
-def prepare_demo(short: bool = False) -> Recording:
+def prepare_demo() -> Recording:
     """Changes nothing if the demo is there already, so edits to its lines and zones last."""
     if known := Recording.objects.filter(camera__simulated=True, name=CLIP).first():
         return known
     from vision.simulation.demo import write_demo
 
     with scratch_file(".mp4") as path:
-        truth = write_demo(path, short)
+        truth = write_demo(path)
         with transaction.atomic():
             camera = camera_named(CAMERA, simulated=True)
             if not camera.simulated:

@@ -13,7 +13,7 @@ from inference.models import Analysis
 
 FLOWS: list[tuple[Signal, type | None, Any]] = [
     (signals.recording_added, None, lambda recording, by, **_: start_analysis(recording, by)),
-    (signals.recording_moved, None, lambda recording, by, **_: changes.move_results(recording, by)),
+    (signals.recording_moved, None, lambda recording, by, **_: changes.request_refresh(recording.camera, by)),
     (signals.decoding_changed, None, lambda recording, by, **_: changes.redecode(recording, by)),
     (signals.scene_changed, None, lambda camera, by, **_: changes.apply_scene(camera, by)),
     (pre_delete, Recording, lambda instance, **_: changes.outlive(instance)),

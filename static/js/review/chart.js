@@ -21,6 +21,9 @@ export function chartHeight(lanes) {
 }
 
 export class Chart {
+  /** Where the last incident's mark ends, so that the next one's title does not run over it. */
+  #markedTo = 0;
+
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Viewport} view
@@ -138,9 +141,10 @@ export class Chart {
     context.beginPath();
     context.roundRect(left, AXIS_HEIGHT + 2, width, STRIP_HEIGHT - 4, 4);
     context.fill();
-    if (width > context.measureText(title).width + 14) {
-      this.#text(title, left + 7, AXIS_HEIGHT + STRIP_HEIGHT / 2, this.colour("surface"));
-    }
+    const [y, room] = [AXIS_HEIGHT + STRIP_HEIGHT / 2, context.measureText(title).width + 14];
+    if (width > room) this.#text(title, left + 7, y, this.colour("surface"));
+    else if (left - room > this.#markedTo) this.#text(title, left - 6, y, colour, "right");
+    this.#markedTo = left + width;
   }
 
   /**
@@ -176,7 +180,7 @@ export class Chart {
       x += 24 + this.#text(label, x + 24, y);
     }
     const per = lane.step < 60 ? `${lane.step} s` : `${lane.step / 60} min`;
-    this.#text(lane.flow ? `${limit} in ${per}` : figure(limit), this.width - 6, y, undefined, "right");
+    this.#text(lane.flow ? `up to ${limit} per ${per}` : `0 to ${figure(limit)}`, this.width - 6, y, undefined, "right");
   }
 
   /**

@@ -79,7 +79,7 @@ export function connectControls(player, timeline) {
     const { duration, startsAt } = feed.status;
     play.ariaLabel = video.paused ? "Play" : "Pause";
     clock.textContent = feed.clock.time(player.t);
-    position.textContent = `${startsAt === null ? "" : elapsed(player.t)} / ${elapsed(duration)}`;
+    position.textContent = `${startsAt === null ? "" : elapsed(player.t)} / ${elapsed(Math.round(duration))}`;
   };
   for (const type of ["play", "pause"]) video.addEventListener(type, show);
   player.addEventListener("time", show);

@@ -107,6 +107,6 @@ export class Feed extends EventTarget {
     const level = (/** @type {number} */ i) => this.#covering(this.#tiles[i], tileS[i], span);
     const samples = span[1] - span[0] <= 2 * tileS[0] ? level(0) : null;
     const fine = samples && (duration <= 2 * tileS[0] || samples.every(Boolean));
-    return { tables: (fine ? samples : level(1)).flatMap((table) => table ?? []), rowS: fine ? SAMPLE_S : chunkS };
+    return { tables: (fine ? samples : level(1)).filter((table) => table !== undefined), rowS: fine ? SAMPLE_S : chunkS };
   }
 }

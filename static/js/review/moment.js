@@ -1,5 +1,7 @@
 /** What was where at one instant, from the samples on either side of it. */
 
+import { centre } from "../footage/geometry.js";
+
 /** @import {Point} from "../footage/geometry.js" */
 /** @import {Sample} from "./types.js" */
 
@@ -56,6 +58,17 @@ function feet(xyxy) {
 }
 
 /**
+ * Takes out the bobbing of steps, and leaves both ends where they are.
+ * @type {(points: Point[]) => Point[]}
+ */
+function smoothed(points) {
+  return points.map((_, i) => {
+    const reach = Math.min(2, i, points.length - 1 - i);
+    return centre(points.slice(i - reach, i + reach + 1));
+  });
+}
+
+/**
  * @param {Sample[]} samples In order.
  * @param {number} t
  * @returns The moment, or null where there is no data.
@@ -83,7 +96,7 @@ export function momentAt(samples, t) {
     boxes: sample.boxes.map((box, i) => ({ part: box[0], xyxy: between(box, nextBoxes[i], share) })),
     tracks: sample.tracks.map((track) => {
       const xyxy = between(track, nextTracks.get(track[0]), share);
-      return { id: track[0], trail: [...(trails.get(track[0]) ?? []), feet(xyxy)] };
+      return { id: track[0], trail: smoothed([...(trails.get(track[0]) ?? []), feet(xyxy)]) };
     }),
   };
 }

@@ -30,14 +30,11 @@ export class Player extends EventTarget {
     const onFrame = (_, { mediaTime }) => {
       this.#shownT = mediaTime;
       this.#draw();
-      if (!video.paused) this.#follow();
+      this.#follow();
       video.requestVideoFrameCallback(onFrame);
     };
     video.requestVideoFrameCallback(onFrame);
     video.addEventListener("timeupdate", () => this.#follow());
-    video.addEventListener("loadedmetadata", () => {
-      video.currentTime = this.t;
-    });
     new ResizeObserver(() => this.#draw()).observe(this.#canvas);
     feed.addEventListener("data", redraw);
     feed.addEventListener("status", () => {
@@ -50,7 +47,12 @@ export class Player extends EventTarget {
   /** @param {number} t */
   seek(t) {
     this.t = clamp(t, 0, this.feed.status.duration);
-    if (this.video.readyState) this.video.currentTime = this.t;
+    this.video.currentTime = this.t;
+    if (!this.feed.status.video) {
+      // Until there is a copy that plays, a still of each moment stands in for it.
+      this.video.poster = `${this.video.dataset.stills}?t=${this.t.toFixed(2)}`;
+      this.#shownT = this.t;
+    }
     this.feed.samplesAround(this.t);
     this.dispatchEvent(new Event("time"));
     this.#draw();
@@ -66,12 +68,11 @@ export class Player extends EventTarget {
     const { video } = this;
     const url = this.feed.status.video;
     if (!url || url === video.getAttribute("src")) return;
-    video.autoplay = !video.paused;
-    video.src = url;
+    Object.assign(video, { autoplay: !video.paused, src: url, currentTime: this.t });
   }
 
   #follow() {
-    if (!this.video.readyState || this.video.seeking || this.video.paused) return;
+    if (!this.video.readyState || this.video.seeking) return;
     this.t = this.video.currentTime;
     this.dispatchEvent(new Event("time"));
     // No frame arrives during a gap.
