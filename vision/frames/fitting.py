@@ -1,5 +1,6 @@
 """Turns a picture into the image of a frame: upright, and fitted inside 704x576 or at its own size."""
 
+import math
 from contextlib import suppress
 from io import BytesIO
 from typing import NamedTuple
@@ -11,11 +12,12 @@ from PIL import Image as Pillow
 
 from vision.arrays import Image, Size
 from vision.frames.likeness import GRID, signature_of
-from vision.images import FORMATS, MAX_MEGAPIXELS, MIN_SIDE_PX, read_image
+from vision.images import FORMATS, MAX_MEGAPIXELS, read_image
 
 FRAME_SIZE = (704, 576)
 JPEG_QUALITY = 92
 PLAIN_MODES = ("RGB", "L")
+COPIED = {"JPEG": ".jpg", "PNG": ".png"}
 SIDEWAYS = (5, 6, 7, 8)
 
 
@@ -30,30 +32,31 @@ class Fitted(NamedTuple):
     orientation: int = 1
 
 
-def fitted_size(size: tuple[float, float]) -> Size:
-    """The size of this shape inside FRAME_SIZE. Nothing is enlarged, since that would add no detail."""
-    scale = min(FRAME_SIZE[0] / size[0], FRAME_SIZE[1] / size[1], 1)
-    return max(round(size[0] * scale), MIN_SIDE_PX), max(round(size[1] * scale), MIN_SIDE_PX)
+def fitted_size(size: tuple[float, float], enlarge: bool = False) -> Size:
+    scale = min(FRAME_SIZE[0] / size[0], FRAME_SIZE[1] / size[1], math.inf if enlarge else 1)
+    return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
+
+
+def cut_size(size: Size, pixel_ratio: float, keep_size: bool) -> Size:
+    """The size of a video's frames. Small video is enlarged, as it is for analysis."""
+    if size == FRAME_SIZE:
+        return size
+    shown = size[0] * max(pixel_ratio, 1), size[1] / min(pixel_ratio, 1)
+    return (round(shown[0]), round(shown[1])) if keep_size else fitted_size(shown, enlarge=True)
 
 
 def fit_still(content: bytes, name: str, keep_size: bool) -> Fitted:
     """Raises BadInput, with `name` in it, for what is no sound image within the limits."""
-    # Whatever is wrong with a file, read_image below finds it again and names the cause.
+    # Whatever is wrong with a file, read_image below meets it again and names the cause.
     with suppress(OSError, SyntaxError, Pillow.DecompressionBombError):
-        file = Pillow.open(BytesIO(content), formats=("JPEG",))
-        within_limits = min(file.size) >= MIN_SIDE_PX and file.width * file.height <= MAX_MEGAPIXELS * 1e6
-        if within_limits and file.mode in PLAIN_MODES:
-            return _fit_jpeg(file, content, keep_size)
+        file = Pillow.open(BytesIO(content), formats=FORMATS)
+        if file.width * file.height <= MAX_MEGAPIXELS * 1e6 and not file.mode.startswith("I;16"):
+            return _fit(file, content, keep_size)
     source = BytesIO(content)
     source.name = name
     bgr = read_image(source)
-    source_size = bgr.shape[1], bgr.shape[0]
-    size = source_size if keep_size else fitted_size(source_size)
-    file = Pillow.open(source, formats=FORMATS)
-    orientation = _orientation(file)
-    if (file.format, orientation, size) == ("PNG", 1, source_size) and _is_plain(file):
-        return Fitted(content, ".png", size, size, signature_of(Pillow.fromarray(bgr[..., ::-1])))
-    return encode(_resized(bgr, size))._replace(source_size=source_size, orientation=orientation)
+    size = bgr.shape[1], bgr.shape[0]
+    return encode(_resized(bgr, size if keep_size else fitted_size(size)))._replace(source_size=size)
 
 
 def encode(bgr: Image) -> Fitted:
@@ -64,21 +67,24 @@ def encode(bgr: Image) -> Fitted:
     return Fitted(content, ".jpg", size, size, signature_of(Pillow.fromarray(grey)))
 
 
-def _fit_jpeg(file: Pillow.Image, content: bytes, keep_size: bool) -> Fitted:
-    """A JPEG decodes at a half, a quarter or an eighth of its size for a part of the cost."""
+def _fit(file: Pillow.Image, content: bytes, keep_size: bool) -> Fitted:
+    """`draft` has a JPEG decoded at a half, a quarter or an eighth of its size, for a part of the cost."""
     orientation = _orientation(file)
-    turn = -1 if orientation in SIDEWAYS else 1
-    width, height = file.size[::turn]
-    size = (width, height) if keep_size else fitted_size((width, height))
-    if orientation == 1 and size == file.size:
-        drafted = file.draft("L", (GRID[0] * 2, GRID[1] * 2))
-        return Fitted(content, ".jpg", size, size, signature_of(file, drafted and drafted[1]))
-    wanted_width, wanted_height = size[::turn]
-    file.draft(file.mode, (wanted_width, wanted_height))
+    sideways = orientation in SIDEWAYS
+    if file.format == "TIFF":  # Pillow turns these by itself, as it loads them.
+        file.load()
+        sideways = False
+    source_size = (file.height, file.width) if sideways else file.size
+    size = source_size if keep_size else fitted_size(source_size)
+    if orientation == 1 and size == source_size and _is_plain(file):
+        drafted = file.draft("L", (GRID[0] * 5, GRID[1] * 5))
+        signature = signature_of(file, drafted[1] if drafted else None)
+        return Fitted(content, COPIED[str(file.format)], size, size, signature)
+    file.draft(None, (size[1], size[0]) if sideways else size)
     ImageOps.exif_transpose(file, in_place=True)
-    pixels = _resized(np.asarray(file), size)
+    pixels = _resized(np.asarray(file if file.mode in PLAIN_MODES else file.convert("RGB")), size)
     bgr = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR)
-    return encode(bgr)._replace(source_size=(width, height), orientation=orientation)
+    return encode(bgr)._replace(source_size=source_size, orientation=orientation)
 
 
 def _resized(pixels: Image, size: Size) -> Image:
@@ -92,5 +98,6 @@ def _orientation(file: Pillow.Image) -> int:
     return orientation if isinstance(orientation, int) and 1 <= orientation <= 8 else 1
 
 
-def _is_plain(png: Pillow.Image) -> bool:
-    return png.mode in PLAIN_MODES and not png.has_transparency_data and not getattr(png, "is_animated", 0)
+def _is_plain(file: Pillow.Image) -> bool:
+    unusual = file.has_transparency_data or getattr(file, "is_animated", False)
+    return file.format in COPIED and file.mode in PLAIN_MODES and not unusual
