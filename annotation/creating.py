@@ -10,7 +10,7 @@ from annotation.models import Dataset, Frame, Proposal, Revision
 from annotation.packing import pack
 from footage.names import name_key, tidy
 from vision.errors import BadInput
-from vision.labels import Labels, clean, count, with_origin
+from vision.labels import Labels, clean, count, no_labels, with_origin
 
 BATCH = 500
 MAX_NAME_LENGTH = 255
@@ -42,10 +42,10 @@ def create_frames(
         if model:
             frame.proposed_count = len(cleaned["people"])
             proposals.append(Proposal(frame=frame, source=model[:200], data=pack(cleaned)))
-        elif cleaned["people"] or cleaned["ignored"] or cleaned["nobody"]:
+        elif cleaned != no_labels():
             frame.revision = 1
             set_counts(frame, cleaned)
-            frame.state = Frame.State.ACCEPTED if frame.people_count or frame.nobody else Frame.State.WAITING
+            frame.state = Frame.State.ACCEPTED if frame.is_complete else Frame.State.WAITING
             revisions.append(
                 Revision(
                     frame=frame,

@@ -16,11 +16,20 @@ from vision.labels import MIN_BOX_PX
 Row = TypeVar("Row", bound=models.Model)
 CLAIM_LASTS = timedelta(minutes=15)
 SECOND_THOUGHTS = timedelta(hours=1)  # How long an annotator can go back to a frame after submitting it.
+LATE_WORK = timedelta(days=7)  # How long work done offline is taken in, after its frame went to someone else.
 
 
 class CuratedQuerySet(models.QuerySet[Row]):
     def visible_to(self, user: User) -> Self:
         return self.all() if user.has_role(*CURATE) else self.none()
+
+
+class ShownManager(models.Manager["Dataset"]):
+    def get_queryset(self) -> CuratedQuerySet["Dataset"]:
+        return CuratedQuerySet(self.model, using=self._db).filter(hidden=False)
+
+    def visible_to(self, user: User) -> CuratedQuerySet["Dataset"]:
+        return self.get_queryset().visible_to(user)
 
 
 class Dataset(Named):
@@ -49,8 +58,10 @@ class Dataset(Named):
     )
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    hidden = models.BooleanField(default=False, editable=False, help_text="It holds an unfinished import.")
 
-    objects = CuratedQuerySet.as_manager()
+    objects = ShownManager()
+    with_hidden = models.Manager["Dataset"]()
 
     class Meta:
         ordering = ["key"]
@@ -61,11 +72,15 @@ class Dataset(Named):
 
 
 class FrameQuerySet(CuratedQuerySet["Frame"]):
+    def visible_to(self, user: User) -> Self:
+        return super().visible_to(user).filter(dataset__hidden=False)
+
     def labelled(self, with_model: bool = False) -> Self:
         """Frames whose labels are finished: people, or a confirmed “nobody here”."""
         finished = Q(state__in=Frame.FINISHED) & (Q(people_count__gt=0) | Q(nobody=True))
         if with_model:
-            finished |= Q(state=Frame.State.WAITING, revision=0, proposal__isnull=False)
+            proposed = Q(proposed_count__gt=0) | Q(revision=0, proposal__isnull=False)
+            finished |= Q(state=Frame.State.WAITING) & proposed
         return self.filter(finished)
 
     def wanting_proposals(self) -> Self:
@@ -168,13 +183,17 @@ class Frame(models.Model):
         return self.width, self.height
 
     @property
+    def is_complete(self) -> bool:
+        return bool(self.people_count or self.nobody) and not self.proposed_count
+
+    @property
     def holder_id(self) -> int | None:
         """Who has a claim that has not expired."""
         return self.claimed_by_id if self.claimed_until and self.claimed_until > timezone.now() else None
 
 
 class Proposal(models.Model):
-    """What a model alone made of a frame. It is kept apart from the revisions, so it can never displace one."""
+    """What a model alone made of a frame. It is kept apart from revisions, so it displaces none."""
 
     frame = models.OneToOneField(Frame, models.CASCADE, primary_key=True, related_name="proposal")
     source = models.CharField(max_length=200, help_text="The model, or the import, that it came from.")
@@ -187,10 +206,19 @@ class TaskQuerySet(models.QuerySet["Task"]):
         own = self.filter(user=user)
         if user.has_role(*CURATE):
             return own
+        own = own.exclude(kind=Task.Kind.VISIT)  # left from a role that they no longer hold
         if not user.has_role(*LABEL):
             return self.none()
-        recent = Q(state=Task.State.SUBMITTED, submitted_at__gt=timezone.now() - SECOND_THOUGHTS)
-        return own.filter(recent | Q(state__in=Task.UNFINISHED) | Q(state=Task.State.LAPSED))
+        now = timezone.now()
+        return own.filter(
+            Q(state__in=Task.UNFINISHED)
+            | Q(state=Task.State.SUBMITTED, submitted_at__gt=now - SECOND_THOUGHTS)
+            | Q(state=Task.State.LAPSED, given_at__gt=now - LATE_WORK)
+        )
+
+    def lapse(self) -> None:
+        """Takes these tasks' frames away from whoever was labelling them."""
+        self.filter(kind=Task.Kind.LABEL, state__in=Task.UNFINISHED).update(state=Task.State.LAPSED)
 
 
 class Task(models.Model):
@@ -221,7 +249,8 @@ class Task(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     given_at = models.DateTimeField(default=timezone.now)
     submitted_at = models.DateTimeField(null=True)
-    revision = models.PositiveIntegerField(default=0, help_text="The current one of a blind task's own.")
+    revision = models.PositiveIntegerField(default=0, help_text="Blind: its current one. Else: as submitted.")
+    unaided = models.BooleanField(default=False, help_text="Proposals made before it was given are hidden.")
     seconds = models.FloatField(default=0, help_text="Time spent at work on it.")
     people_count = models.PositiveIntegerField(default=0, help_text="As submitted.")
     returns = models.PositiveSmallIntegerField(default=0)
@@ -230,10 +259,11 @@ class Task(models.Model):
     objects = TaskQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["frame", "user"], name="one_task_a_person")]
+        constraints = [models.UniqueConstraint(fields=["frame", "user", "kind"], name="one_task_a_kind")]
         indexes = [
             models.Index(fields=["user", "given_at"], name="tasks_in_order"),
             models.Index(fields=["user", "state", "submitted_at"], name="tasks_by_state"),
+            models.Index(fields=["dataset", "frame"], name="skipped_tasks", condition=Q(state="skipped")),
             models.Index(
                 fields=[
                     "dataset",
@@ -256,6 +286,15 @@ class Task(models.Model):
     def is_blind(self) -> bool:
         """Whether it has labels of its own, apart from the frame's."""
         return self.kind in Task.BLIND
+
+    @property
+    def if_blind(self) -> "Task | None":
+        """The `blind_task` of its revisions and comments."""
+        return self if self.is_blind else None
+
+    @property
+    def current_revision(self) -> int:
+        return self.revision if self.is_blind else self.frame.revision
 
 
 class Revision(models.Model):

@@ -1,0 +1,85 @@
+"""What the labelling pages show, and the home page too."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet, Subquery, Sum
+from django.utils import timezone
+
+from accounts.models import User
+from annotation import progress
+from annotation.models import Comment, Dataset, Frame, Proposal, Task
+from annotation.queue import datasets_with_work, unfinished_tasks
+
+SHOWN = 20
+
+
+def own_work(user: User) -> dict[str, Any]:
+    """Nothing here counts the frames that are left, since a gold frame alone would not lower that count."""
+    notes = Comment.objects.filter(resolved=False, blind_task=None).select_related("author")
+    returned = unfinished_tasks(user).filter(state=Task.State.RETURNED, dataset__paused=False)
+    shown = returned.select_related("dataset").prefetch_related(Prefetch("frame__comments", notes, "notes"))
+    since = timezone.now() - timedelta(days=1)
+    recent = Task.objects.filter(user=user, state=Task.State.SUBMITTED, submitted_at__gte=since)
+    done = recent.aggregate(frames=Count("pk"), people=Sum("people_count"), seconds=Sum("seconds"))
+    return {
+        "datasets": list(datasets_with_work(user)),
+        "returned": shown[:SHOWN],
+        "returned_count": returned.count(),
+        "last": (recent & Task.objects.visible_to(user)).order_by("submitted_at").last(),
+        "done": progress.Work(str(user), done["frames"], done["people"] or 0, done["seconds"] or 0),
+    }
+
+
+def to_review(dataset: Dataset | None = None) -> QuerySet[Frame]:
+    submitted = Frame.objects.filter(state=Frame.State.SUBMITTED).order_by("submitted_at")
+    return submitted.filter(dataset=dataset) if dataset else submitted
+
+
+def datasets_to_review() -> QuerySet[Dataset]:
+    return Dataset.objects.filter(Exists(to_review().filter(dataset=OuterRef("pk"))))
+
+
+def for_listing(frames: QuerySet[Frame]) -> QuerySet[Frame]:
+    """With what the author's task tells of each."""
+    own = Task.objects.filter(frame=OuterRef("pk"), user=OuterRef("author"), kind=Task.Kind.LABEL)
+    told = {name: Subquery(own.values(name)) for name in ("seconds", "agreement", "returns")}
+    return frames.annotate(**told).select_related("dataset", "author", "claimed_by").defer("signature")
+
+
+def dashboard_of(dataset: Dataset) -> dict[str, Any]:
+    work = progress.work_by_annotator(dataset)
+    total = progress.totals([dataset])[dataset.pk]
+    everyone = progress.Work(
+        "", *(sum(getattr(w, key) for w in work) for key in ("frames", "people", "seconds"))
+    )
+    days = progress.frames_by_day(dataset)
+    skipped = dataset.tasks.filter(state=Task.State.SKIPPED, kind=Task.Kind.LABEL).values("frame")
+    disputed = dataset.tasks.filter(agreement__lt=progress.LOW_AGREEMENT, kind__in=Task.BLIND)
+    disputed = disputed.order_by("-submitted_at")[:10].values("pk")
+    assigned = dataset.frames.filter(state=Frame.State.WAITING, assigned_to__isnull=False)
+    assigned_counts = dict(assigned.values_list("assigned_to").annotate(Count("pk")).order_by())
+    return {
+        "dataset": dataset,
+        "total": total,
+        "work": work,
+        "everyone": everyone,
+        "seconds_left": (everyone.seconds_a_frame or 0) * (total.waiting + total.returned),
+        "days": days,
+        "busiest": max(count for _, count in days),
+        "skipped": Frame.objects.filter(pk__in=skipped, state=Frame.State.WAITING).order_by("pk")[:10],
+        "disputed": Task.objects.filter(pk__in=disputed)
+        .select_related("frame", "user")
+        .order_by("agreement"),
+        "assigned": [(who, assigned_counts[who.pk]) for who in User.objects.filter(pk__in=assigned_counts)],
+        "low_agreement": progress.LOW_AGREEMENT,
+        **_gold_of(dataset),
+    }
+
+
+def _gold_of(dataset: Dataset) -> dict[str, int]:
+    gold = dataset.frames.filter(gold=True)
+    has_proposals = Exists(Proposal.objects.filter(frame=OuterRef("pk")))
+    waiting = dataset.frames.filter(state=Frame.State.WAITING, assigned_to=None).order_by("place")
+    assisted = waiting.annotate(assisted=has_proposals).values_list("assisted", flat=True).first()
+    return {"gold_count": gold.count(), "held_back": gold.filter(~has_proposals).count() if assisted else 0}
