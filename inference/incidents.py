@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
-from inference.models import Analysis, Finding, Incident
+from inference.models import Finding, Incident
 
 # A finding that is still open may not yet reach the incident that an earlier analysis found a moment later.
 SLACK = timedelta(seconds=2)
@@ -47,7 +47,7 @@ def settle(incidents: Iterable[Incident]) -> None:
 
 
 def follow(moved: QuerySet[Finding]) -> None:
-    """After findings have moved in time. An incident goes along, unless one that stayed behind shows it too."""
+    """After findings have moved in time. An incident goes along, unless one left behind shows it too."""
     findings = list(moved.select_related("analysis", "incident"))
     moved.update(incident=None)
     settle(finding.incident for finding in findings if finding.incident)

@@ -46,5 +46,5 @@ def _heat(heat: Floats) -> dict[str, Any]:
         "width": width,
         "height": height,
         "peak": round(peak, 3),
-        "cells": base64.b64encode(cells).decode(),
+        "cells": base64.b64encode(cells.tobytes()).decode(),
     }

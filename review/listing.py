@@ -41,7 +41,7 @@ def with_results(recordings: Iterable[Recording]) -> list[Reviewed]:
     analyses = list(chosen.annotate(found=Count("findings")).order_by("pk"))
     latest = {analysis.recording_id: analysis for analysis in analyses}
     current = {analysis.recording_id: analysis for analysis in analyses if analysis.current}
-    found = {recording_id: analysis.found for recording_id, analysis in current.items()}
+    found = {recording_id: vars(analysis)["found"] for recording_id, analysis in current.items()}
     return [
         Reviewed(each, current.get(each.pk), latest.get(each.pk), found.get(each.pk, 0))
         for each in recordings

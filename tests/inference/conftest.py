@@ -23,7 +23,7 @@ class Killed(BaseException):
 
 @pytest.fixture
 def run_until(db):
-    """Runs a job up to a share of its work. There it calls `then` and goes on, or else dies and is requeued."""
+    """Runs a job up to a share of its work. There it calls `then` and goes on, or dies and is requeued."""
 
     def run(job, share, then=None):
         waiting = [then]

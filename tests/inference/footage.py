@@ -59,9 +59,9 @@ def figures(analysis):
     return {key: report[key] for key in ("samples", "lines", "zones", "gaps", "count")}, incidents
 
 
-def made_up(camera, starts_at, seconds, count=5.0, gaps=(), measured=True):
+def made_up(camera, starts_at, seconds, count=5.0, gaps=(), measured=True, recording=None):
     """A finished analysis with one sample a second, and one crossing in every ten on each line."""
-    recording = Recording.objects.create(
+    recording = recording or Recording.objects.create(
         camera=camera, name="made up.mp4", checksum=str(Recording.objects.count()), size_bytes=1,
         original="recordings/none/original.mp4", starts_at=starts_at, time_source="entered", width=704,
         height=576, pixel_ratio=1, duration_s=seconds, frame_count=seconds, rate=1, has_timestamps=True,

@@ -33,7 +33,7 @@ def totals(report):
 
 
 def test_the_process_prints_json_alone_and_loads_nothing_that_it_does_not_need(crowdlens, tmp_path):
-    clip = make_clip(tmp_path / "Gleis 3 – Süd.mp4", 25)
+    clip = make_clip(tmp_path / "Gleis 3, Süd.mp4", 25)
     done = crowdlens("analyse", clip, "--line", "48,0,48,64", "--json", env={"PYTHONPROFILEIMPORTTIME": "1"})
     report = json.loads(done.stdout)
     facts = {
