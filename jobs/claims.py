@@ -68,7 +68,9 @@ def fail(job: Job, message: str) -> bool:
 
 def cancel(job: Job, note: str = "Cancelled.") -> bool:
     """A queued job never starts. A running one can write nothing more, and its worker ends it."""
-    return _end(job, Job.objects.filter(pk=job.pk).unfinished(), Job.State.CANCELLED, note)
+    cancelled = _end(job, Job.objects.filter(pk=job.pk).unfinished(), Job.State.CANCELLED, note)
+    wake_next(job)
+    return cancelled
 
 
 def retry(job: Job, note: str = "Queued again.") -> bool:
@@ -91,6 +93,12 @@ def lose(job: Job, cause: str, among: JobQuerySet | None = None) -> bool:
         return True
     message = f"{cause} That makes {MAX_LOSSES} times in a row, so the job was given up."
     return _end(job, row, Job.State.FAILED, f"Failed: {message}", message=message)
+
+
+def wake_next(job: Job) -> None:
+    """Sends for the job that was waiting for this one's key. The job's own process may not live to do it."""
+    if job.key and (following := startable().filter(key=job.key).first()):
+        wake_on_commit(following.queue)
 
 
 def wake_on_commit(queue: str) -> None:
@@ -117,6 +125,4 @@ def _end(job: Job, row: JobQuerySet, state: Job.State, note: str, **fields: obje
     if not row.update(state=state, finished_at=timezone.now(), **fields):
         return False
     LogLine.objects.create(job=job, text=note)
-    if job.key and (following := startable().filter(key=job.key).first()):
-        wake_on_commit(following.queue)
     return True

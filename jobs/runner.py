@@ -10,7 +10,7 @@ from jobs import claims
 from jobs.models import Job, Queue
 from jobs.processes import Child
 
-# A job that has just finished or been cancelled has this long to tidy up and wake the next.
+# A job that has just finished or been cancelled has this long to tidy up.
 GRACE_S = 2
 
 
@@ -29,6 +29,7 @@ class Runner:
                     return
                 if claims.claim(job, among=claims.startable()):
                     self._run(job)
+                    claims.wake_next(job)
 
     def stop(self) -> None:
         """Called from another thread. Returns once any running job is back in the queue."""

@@ -54,6 +54,8 @@ def run_now(
     except KeyboardInterrupt:
         claims.cancel(job, "Cancelled from the command line.")
         raise
+    finally:
+        claims.wake_next(job)
     job.refresh_from_db()
     if job.state != Job.State.DONE:
         raise BadInput(f"{title} was stopped from elsewhere: job {job.pk} is now {job.state}.")

@@ -1,7 +1,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -12,8 +11,9 @@ from accounts.models import AuditEntry, User
 from accounts.roles import EVERYONE, Role
 from footage.models import Camera, Recording
 from footage.roles import KNOW_CAMERAS, WATCH
-from inference.models import Analysis, Incident
+from inference.models import Incident
 from jobs.models import Job
+from review.listing import latest_incidents, latest_recordings
 
 LATEST = 6
 
@@ -50,16 +50,10 @@ def _jobs(user: User) -> dict[str, Any]:
 
 
 def _results(user: User) -> dict[str, Any]:
-    # In the order in which they were added, so that old footage uploaded today is not buried.
-    incidents = Incident.objects.visible_to(user).exclude(analysis=None).order_by("-pk")
-    recordings = Recording.objects.visible_to(user).order_by("-pk")
-    analyses = Prefetch(
-        "analyses", Analysis.objects.select_related("job").defer("checkpoint"), "newest_first"
-    )
     return {
         "watches": True,
-        "incident_count": incidents.count(),
-        "recording_count": recordings.count(),
-        "incidents": incidents.select_related("camera__site", "analysis__recording")[:LATEST],
-        "recordings": recordings.select_related("camera__site").prefetch_related(analyses)[:LATEST],
+        "incident_count": Incident.objects.visible_to(user).exclude(analysis=None).count(),
+        "recording_count": Recording.objects.visible_to(user).count(),
+        "incidents": latest_incidents(user, LATEST),
+        "recordings": latest_recordings(user, LATEST),
     }

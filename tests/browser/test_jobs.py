@@ -14,7 +14,7 @@ def test_a_job_page_follows_its_job_and_cancels_it(portal, page):
     portal.shell(
         f"Job.objects.filter(pk={pk}).update(progress=0.5); LogLine(job_id={pk}, text='Halfway').save()"
     )
-    expect(page.get_by_text("Halfway")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("Halfway")).to_be_visible()
     expect(page.get_by_text("50%")).to_be_visible()
 
     page.keyboard.press("Enter")

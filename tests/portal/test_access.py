@@ -22,10 +22,9 @@ def test_access(check_access):
 
 
 def test_every_url_is_in_a_table_that_is_tested():
-    modules = [
-        import_module(f"tests.{file.parent.name}.test_access")
-        for file in Path(__file__).parents[1].glob("*/test_access.py")
-    ]
+    root = Path(__file__).parents[2]
+    files = (file.relative_to(root).with_suffix("") for file in root.glob("tests/**/test_access.py"))
+    modules = [import_module(".".join(file.parts)) for file in files]
     in_tables = {name for module in modules if hasattr(module, "test_access") for name in module.TABLE}
     assert set(url_names()) - in_tables == set()
 

@@ -24,7 +24,12 @@ def incidents(db, tmp_path):
         analysis = Analysis.objects.get(recording=recording)
         found.append(
             Incident.objects.create(
-                camera=recording.camera, analysis=analysis, kind="dispersal", confidence=1, **times
+                camera=recording.camera,
+                analysis=analysis,
+                kind="dispersal",
+                confidence=1,
+                text="Sudden dispersal",
+                **times,
             )
         )
     Site.objects.update(time_zone="Asia/Tokyo")
@@ -38,6 +43,7 @@ def test_a_manager_sees_incidents_in_the_sites_time_with_recordings_and_jobs(cli
     assert page.context["jobs"]
     for expected in (f'href="{incidents[1].url}"', "1 Jul 2026, 21:00:01 JST", "clip.mp4"):
         assert expected in page.text
+    assert "Sudden dispersal" in page.text
     assert "Recent activity" not in page.text
 
 
