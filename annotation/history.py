@@ -111,19 +111,11 @@ def propose(frame: Frame, labels: Labels, source: str) -> None:
 def import_labels(frame: Frame, labels: Labels, by: User | None, model: str = "") -> None:
     """Gives an existing frame imported labels. Its earlier ones can be restored."""
     if model:
-        return propose(frame, labels, model)
-    if (cleaned := clean_import(frame, labels)) == no_labels():
-        return None
-    frame.refresh_from_db(fields=["revision", "gold"])
-    write(frame, cleaned, Revision.Kind.IMPORTED, by)
-    frame.tasks.lapse()
-    frame.tasks.filter(kind=Task.Kind.LABEL, state=Task.State.SUBMITTED).update(state=Task.State.CLOSED)
-    frame.state = Frame.State.ACCEPTED if frame.is_complete else Frame.State.WAITING
-    frame.gold &= frame.is_complete
-    frame.author = frame.claimed_by = frame.claimed_until = None
-    frame.wants_second = False
-    frame.save(update_fields=["state", "gold", "author", "claimed_by", "claimed_until", "wants_second"])
-    return None
+        propose(frame, labels, model)
+    elif (cleaned := clean_import(frame, labels)) != no_labels():
+        frame.refresh_from_db(fields=["revision", "gold"])
+        write(frame, cleaned, Revision.Kind.IMPORTED, by)
+        _settle_import(frame)
 
 
 def recount(dataset: Dataset) -> None:
@@ -136,6 +128,20 @@ def recount(dataset: Dataset) -> None:
             for frame in frames:
                 if (small := count(labels[frame.pk], dataset.min_box_px).small) != frame.small_count:
                     Frame.objects.filter(pk=frame.pk).update(small_count=small)
+
+
+def _settle_import(frame: Frame) -> None:
+    from annotation.quality import rescore  # which reads revisions
+
+    frame.tasks.lapse()
+    frame.tasks.close()
+    frame.state = Frame.State.ACCEPTED if frame.is_complete else Frame.State.WAITING
+    frame.gold &= frame.is_complete
+    frame.author = frame.claimed_by = frame.claimed_until = None
+    frame.wants_second = False
+    frame.save(update_fields=["state", "gold", "author", "claimed_by", "claimed_until", "wants_second"])
+    if frame.gold:
+        rescore(frame.tasks.filter(kind=Task.Kind.GOLD))
 
 
 def _last_of_block(number: int) -> int:

@@ -220,6 +220,10 @@ class TaskQuerySet(models.QuerySet["Task"]):
         """Takes these tasks' frames away from whoever was labelling them."""
         self.filter(kind=Task.Kind.LABEL, state__in=Task.UNFINISHED).update(state=Task.State.LAPSED)
 
+    def close(self) -> None:
+        """Ends the time in which the authors of these tasks can go back to them."""
+        self.filter(kind=Task.Kind.LABEL, state=Task.State.SUBMITTED).update(state=Task.State.CLOSED)
+
 
 class Task(models.Model):
     """One person's work on one frame. Annotators know a frame only by this random id, which tells nothing."""

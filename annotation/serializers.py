@@ -203,6 +203,7 @@ class TaskSerializer(StandingSerializer):
     size_rule = serializers.CharField()
     labels = LabelsField(help_text="Until the first save, the proposals.")
     proposals = LabelsField(allow_null=True)
+    queue = serializers.CharField(allow_null=True, help_text="label or review: the queue that it came from.")
     can_edit = serializers.BooleanField()
     can_review = serializers.BooleanField()
     claim_s = serializers.IntegerField(help_text="How long a claim lasts unless it is renewed.")
@@ -230,6 +231,7 @@ class TaskSerializer(StandingSerializer):
                 ),
                 "labels": tasks.labels_of(task),
                 "proposals": tasks.proposals_of(task),
+                "queue": tasks.queue_of(task),
                 "can_edit": tasks.can_edit(task),
                 "can_review": task.kind == Task.Kind.VISIT and task.user.has_role(*REVIEW),
                 "claim_s": CLAIM_LASTS.total_seconds(),

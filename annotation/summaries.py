@@ -1,5 +1,6 @@
 """What the labelling pages show, and the home page too."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -10,8 +11,26 @@ from accounts.models import User
 from annotation import progress
 from annotation.models import Comment, Dataset, Frame, Proposal, Task
 from annotation.queue import datasets_with_work, unfinished_tasks
+from annotation.roles import CURATE, LABEL, REVIEW
 
 SHOWN = 20
+
+
+def home_of(user: User, limit: int) -> dict[str, Any]:
+    """For annotation/parts/home.html."""
+    context: dict[str, Any] = {}
+    if user.has_role(*LABEL):
+        context["own"] = own_work(user)
+    if user.has_role(*REVIEW):
+        context["review_count"] = to_review().count()
+    if user.has_role(*CURATE):
+        context["dataset_rows"] = with_totals(Dataset.objects.order_by("-pk")[:limit])
+    return context
+
+
+def with_totals(datasets: Iterable[Dataset]) -> list[tuple[Dataset, progress.Totals]]:
+    totals = progress.totals(datasets)
+    return [(dataset, totals[dataset.pk]) for dataset in datasets]
 
 
 def own_work(user: User) -> dict[str, Any]:
@@ -19,14 +38,20 @@ def own_work(user: User) -> dict[str, Any]:
     notes = Comment.objects.filter(resolved=False, blind_task=None).select_related("author")
     returned = unfinished_tasks(user).filter(state=Task.State.RETURNED, dataset__paused=False)
     shown = returned.select_related("dataset").prefetch_related(Prefetch("frame__comments", notes, "notes"))
-    since = timezone.now() - timedelta(days=1)
-    recent = Task.objects.filter(user=user, state=Task.State.SUBMITTED, submitted_at__gte=since)
-    done = recent.aggregate(frames=Count("pk"), people=Sum("people_count"), seconds=Sum("seconds"))
     return {
-        "datasets": list(datasets_with_work(user)),
+        "datasets": datasets_with_work(user),
         "returned": shown[:SHOWN],
         "returned_count": returned.count(),
-        "last": (recent & Task.objects.visible_to(user)).order_by("submitted_at").last(),
+    }
+
+
+def last_day_of(user: User) -> dict[str, Any]:
+    handed_in = Task.objects.filter(user=user, state__in=[Task.State.SUBMITTED, Task.State.CLOSED])
+    recent = handed_in.filter(submitted_at__gte=timezone.now() - timedelta(days=1))
+    done = recent.aggregate(frames=Count("pk"), people=Sum("people_count"), seconds=Sum("seconds"))
+    last = recent.filter(state=Task.State.SUBMITTED).order_by("-submitted_at").values("pk")[:1]
+    return {
+        "last": Task.objects.visible_to(user).filter(pk__in=last).first(),
         "done": progress.Work(str(user), done["frames"], done["people"] or 0, done["seconds"] or 0),
     }
 

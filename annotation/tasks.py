@@ -57,6 +57,12 @@ def state_of(task: Task) -> str:
     return task.frame.state if task.kind == Task.Kind.VISIT else task.state
 
 
+def queue_of(task: Task) -> str | None:
+    if task.kind != Task.Kind.VISIT:
+        return "label"
+    return "review" if task.frame.state == Frame.State.SUBMITTED and can_edit(task) else None
+
+
 def can_edit(task: Task) -> bool:
     if task.kind == Task.Kind.VISIT:
         return task.user.has_role(*REVIEW)

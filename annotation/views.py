@@ -24,7 +24,8 @@ PAGE = 50
 @roles_required(*LABEL)
 @require_safe
 def home(request: SignedInRequest) -> HttpResponse:
-    return render(request, "annotation/home.html", {"own": summaries.own_work(request.user)})
+    context = {"own": summaries.own_work(request.user), **summaries.last_day_of(request.user)}
+    return render(request, "annotation/home.html", context)
 
 
 @roles_required(*LABEL)
@@ -68,9 +69,7 @@ def review_queue(request: SignedInRequest) -> HttpResponse:
 @require_safe
 def overview(request: SignedInRequest) -> HttpResponse:
     page = Paginator(Dataset.objects.visible_to(request.user), PAGE).get_page(request.GET.get("page"))
-    totals = progress.totals(page)
-    rows = [(dataset, totals[dataset.pk]) for dataset in page]
-    return render(request, "annotation/progress.html", {"page": page, "rows": rows})
+    return render(request, "annotation/progress.html", {"page": page, "rows": summaries.with_totals(page)})
 
 
 @roles_required(*CURATE)

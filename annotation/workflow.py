@@ -119,7 +119,7 @@ def send_back(task: Task, base: int, seconds: float = 0, text: str = "", **pin: 
         frame.tasks.filter(pk=own.pk).update(state=Task.State.RETURNED, returns=F("returns") + 1)
         _change(frame, state=Frame.State.RETURNED)
     else:
-        _close_tasks(Frame.objects.filter(pk=frame.pk))
+        frame.tasks.close()
         _change(frame, state=Frame.State.WAITING, assigned_to=None, wants_second=False)
     return task
 
@@ -175,7 +175,8 @@ def set_gold(frames: QuerySet[Frame], gold: bool, by: User) -> int:
             "Only accepted frames can be gold, and none of these is." if gold else "Choose frames."
         )
     if gold:
-        _close_tasks(chosen)  # Its author could otherwise still read and change the answer.
+        # An author could otherwise still read and change the answer.
+        Task.objects.filter(frame__in=chosen).close()
     changed = chosen.update(gold=True, wants_second=False) if gold else chosen.update(gold=False)
     audit.record(by, "made frames gold" if gold else "made frames ordinary", dataset, frames=changed)
     return changed
@@ -211,11 +212,6 @@ def _change(frame: Frame, **fields: Any) -> None:
     for name, value in fields.items():
         setattr(frame, name, value)
     frame.save(update_fields=list(fields))
-
-
-def _close_tasks(frames: QuerySet[Frame]) -> None:
-    own = Task.objects.filter(frame__in=frames, kind=Task.Kind.LABEL, state=Task.State.SUBMITTED)
-    own.update(state=Task.State.CLOSED)
 
 
 def _among(frames: QuerySet[Frame]) -> FrameQuerySet:

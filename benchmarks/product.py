@@ -42,6 +42,18 @@ class Product:
                 sys.exit(f"crowdlens {args[0]} failed: {errors.read()}")
         return Run(lines, time.perf_counter() - started, usage.ru_maxrss / 1024)
 
+    @contextmanager
+    def serve(self) -> Iterator[str]:
+        """Runs the portal on a free loopback port, and gives its host and port."""
+        command = [Path(sys.executable).with_name("crowdlens"), "serve", "--port", "0"]
+        env = os.environ | {"CROWDLENS_HOME": str(self.home)}
+        with subprocess.Popen(list(map(str, command)), env=env, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                welcome = next((line for line in process.stdout or [] if "http://" in line), None)
+                yield welcome.split("/")[2] if welcome else sys.exit("crowdlens serve did not start.")
+            finally:
+                process.terminate()
+
     def analyse(self, video: Path, *options: str) -> Any:
         return json.loads("".join(self.run("analyse", video, "--json", *options).lines))
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.guards import SignedInRequest, roles_required
 from accounts.models import AuditEntry, User
 from accounts.roles import EVERYONE, Role
+from annotation.summaries import home_of
 from footage.models import Camera, Recording
 from footage.roles import KNOW_CAMERAS, WATCH
 from inference.models import Incident
@@ -22,7 +23,7 @@ LATEST = 6
 @require_safe
 def home(request: SignedInRequest) -> HttpResponse:
     user = request.user
-    context = _jobs(user)
+    context = _jobs(user) | home_of(user, LATEST)
     if user.has_role(*KNOW_CAMERAS):
         context["camera_count"] = Camera.objects.visible_to(user).count()
     if user.has_role(*WATCH):

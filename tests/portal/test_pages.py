@@ -28,7 +28,7 @@ def test_pages_allow_no_inline_or_outside_code(client, db):
 @pytest.mark.parametrize(
     ("role", "labels"),
     [
-        ("annotator", ["Home", "Jobs", "API"]),
+        ("annotator", ["Home", "Label", "Jobs", "API"]),
         ("manager", ["Home", "Review", "Cameras", "Upload", "Jobs", "API"]),
         ("admin", ["Home", "Cameras", "Jobs", "People", "Audit log", "API"]),
     ],
