@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
@@ -124,10 +125,11 @@ class RecordingList(RecordingView, generics.ListAPIView):
             with path.open("wb") as copy:
                 copy.writelines(file.chunks())
             video = Video(path)
-            camera = given.get("camera") or camera_named(given["camera_name"], by)
-            recording = add_recording(
-                path, camera, by, file.name, starts_at=given.get("starts_at"), move=True, video=video
-            )
+            with transaction.atomic():  # A refusal takes the new camera back.
+                camera = given.get("camera") or camera_named(given["camera_name"], by)
+                recording = add_recording(
+                    path, camera, by, file.name, starts_at=given.get("starts_at"), move=True, video=video
+                )
         return Response(self.get_serializer(recording).data, status.HTTP_201_CREATED)
 
 
@@ -203,7 +205,7 @@ class UploadView(FootageView):
 
 
 class UploadList(UploadView, generics.ListCreateAPIView):
-    """Your uploads of the last day. Announcing a file again, with its fingerprint, finds its unfinished upload."""
+    """Your uploads of the last day. Posting the same `fingerprint` again finds an unfinished one."""
 
     def perform_create(self, serializer: BaseSerializer) -> None:
         serializer.instance = uploads.begin(by=caller(self.request), **serializer.validated_data)
@@ -216,7 +218,7 @@ class UploadDetail(UploadView, generics.RetrieveDestroyAPIView):
         parameters=[serializers.ChunkSerializer], request={"application/octet-stream": OpenApiTypes.BINARY}
     )
     def put(self, request: Request, pk: str) -> Response:
-        """Send the next chunk, of up to 16 MB. The last is answered with the recording, a wrong offset with 409."""
+        """Send the next chunk, of up to 16 MB. The last makes the recording; a wrong offset gets 409."""
         upload = self.get_object()
         offset = self.checked(serializers.ChunkSerializer, request.query_params)["offset"]
         chunk = request.read(uploads.MAX_CHUNK_BYTES + 1)

@@ -52,11 +52,14 @@ def _dependants(
         dependant = relation.related_model
         if isinstance(dependant, type) and dependant not in (model, Upload):
             longer = (relation.field.name, *path)
-            yield relation.on_delete, dependant, longer
+            # The parts of an upper package's row go with it, and mean nothing to a user.
+            if model in (Site, Camera, Recording) or relation.on_delete is models.PROTECT:
+                yield relation.on_delete, dependant, longer
             if relation.on_delete is models.CASCADE:
                 yield from _dependants(dependant, longer)
 
 
 def _counts(rows: dict[type[models.Model], Q]) -> list[str]:
-    counts = ((model._meta, model._base_manager.filter(which).count()) for model, which in rows.items())
+    ordered = sorted(rows, key=lambda model: (model is not Camera, model is not Recording))
+    counts = ((model._meta, model._base_manager.filter(rows[model]).count()) for model in ordered)
     return [f"{n:,} {meta.verbose_name if n == 1 else meta.verbose_name_plural}" for meta, n in counts if n]

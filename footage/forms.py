@@ -23,7 +23,7 @@ def zone_field(**options: Any) -> forms.ChoiceField:
 
 class SiteForm(forms.ModelForm):
     time_zone = zone_field(
-        help_text="Times in file names are read in this zone. Changing it moves the recordings timed that way."
+        help_text="Times in file names are read in this zone, so changing it moves those recordings."
     )
 
     class Meta:
@@ -88,5 +88,5 @@ class StartForm(forms.Form):
 class RateForm(forms.Form):
     rate = forms.FloatField(
         label="Frames a second",
-        help_text="This file has no timestamps. If it plays too fast or too slowly, give the recorder's rate.",
+        help_text="This file has no timestamps. If it plays at the wrong speed, give the recorder's rate.",
     )

@@ -75,12 +75,12 @@ class Camera(Named):
         "clock correction, in seconds",
         default=0,
         validators=[MinValueValidator(-MAX_CORRECTION_S), MaxValueValidator(MAX_CORRECTION_S)],
-        help_text="Added to start times read from files: 90 if the camera's clock is a minute and a half slow.",
+        help_text="Added to start times read from files: 90 if the camera's clock is 90 seconds slow.",
     )
     deinterlace = models.BooleanField(
         "always deinterlace",
         default=False,
-        help_text="For a camera whose moving people have comb-like edges. Flagged video is deinterlaced anyway.",
+        help_text="Use it if moving people have comb-like edges. Flagged video is deinterlaced anyway.",
     )
     simulated = models.BooleanField(default=False, help_text="Its footage is computer-made, and marked so.")
     scene_revision = models.PositiveIntegerField(default=0, editable=False)

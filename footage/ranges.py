@@ -11,7 +11,7 @@ ONE_RANGE = re.compile(r"bytes=(?=\d|-\d)(\d{0,30})-(\d{0,30})", re.IGNORECASE)
 
 
 class Window:
-    """A file that ends early. It can seek, so the server sends it without holding a thread for a paused player."""
+    """A file that ends early. It can seek, so waitress sends it and holds no thread for a paused player."""
 
     def __init__(self, file: IO[bytes], end: int) -> None:
         self.file, self.end = file, end

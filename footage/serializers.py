@@ -17,7 +17,7 @@ class Visible(serializers.PrimaryKeyRelatedField):
     """The id of a row that the caller may see."""
 
     def get_queryset(self) -> Any:
-        return super().get_queryset().visible_to(caller(self.context["request"]))  # type: ignore[attr-defined]
+        return super().get_queryset().visible_to(caller(self.context["request"]))  # type: ignore[union-attr]
 
 
 class LocalDateTimeField(serializers.DateTimeField):
@@ -99,7 +99,7 @@ class RecordingSerializer(ChangedByCaller):
     starts_at = LocalDateTimeField(
         required=False,
         allow_null=True,
-        help_text="Read in the site's zone if it has no offset. Null goes back to the time that the file states.",
+        help_text="In the site's zone if it has no offset. Null goes back to the file's own time.",
     )
     ends_at = serializers.DateTimeField(read_only=True)
     local_start = serializers.CharField(read_only=True)

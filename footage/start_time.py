@@ -72,7 +72,7 @@ def place_in_time(recording: Recording) -> None:
 
 
 def instants(moment: datetime, zone: ZoneInfo) -> list[datetime]:
-    """What a time means in UTC: two instants for a local time that came twice, none for one that was skipped."""
+    """A time in UTC: two instants for a local time that came twice, none for one that was skipped."""
     if moment.tzinfo:
         return [moment.astimezone(UTC)]
     both = {moment.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)}

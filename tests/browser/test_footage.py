@@ -24,8 +24,8 @@ NUMBER_SHOWN = """async (video, t) => {
   await new Promise((resolve) => video.addEventListener("seeked", resolve, { once: true }));
   const context = new OffscreenCanvas(96, 64).getContext("2d");
   context.drawImage(video, 0, 0, 96, 64);
-  const bits = [0, 1, 2, 3, 4, 5, 6, 7].filter((bit) => context.getImageData(bit * 12 + 6, 16, 1, 1).data[1] > 128);
-  return bits.reduce((sum, bit) => sum + 2 ** bit, 0);
+  const isSet = (bit) => context.getImageData(bit * 12 + 6, 16, 1, 1).data[1] > 128;
+  return [0, 1, 2, 3, 4, 5, 6, 7].filter(isSet).reduce((sum, bit) => sum + 2 ** bit, 0);
 }"""
 
 
@@ -204,6 +204,10 @@ def test_seeking_shows_the_frame_of_that_time(page, office, tmp_path):
         make_clip(tmp_path / "h265.mp4", codec="libx265", b_frames=2): whole,
         make_clip(tmp_path / "remuxed.ts", b_frames=2): whole,
         make_clip(tmp_path / "original.mp4", b_frames=2, sound="aac"): whole,
+        make_clip(tmp_path / "trimmed.mp4", 65, b_frames=2, muxer_options={"output_ts_offset": "-0.6"}): (
+            2,
+            {1.5: 52, 0: 15},
+        ),
         cut_off(wipe(long, 33, 115), 150): (8, {5.2: 130, 3: BLACK, 1: 25, 7: BLACK}),
     }
     open_upload(page, office, "Seeking")
@@ -212,7 +216,7 @@ def test_seeking_shows_the_frame_of_that_time(page, office, tmp_path):
     for recording, (duration_s, numbers) in zip(recordings, clips.values(), strict=True):
         page.goto(office + recording["url"])
         video = page.locator("video")
-        served = "file=original" if recording["name"] == "original.mp4" else "file=copy"
+        served = "file=original" if recording["name"] in ("original.mp4", "trimmed.mp4") else "file=copy"
         expect(video).to_have_attribute("src", re.compile(served), timeout=SLOW)
         expect(video).to_have_js_property("readyState", 4, timeout=SLOW)
         assert video.evaluate("video => video.duration") == pytest.approx(duration_s, abs=0.01)

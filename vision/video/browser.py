@@ -1,4 +1,4 @@
-"""Video for browsers, in which `video.currentTime` is `Frame.t`: the original, its packets, or a new encoding."""
+"""Video for browsers, in which `video.currentTime` is `Frame.t`: as it is, remuxed or encoded anew."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress

@@ -53,7 +53,7 @@ def _packets(container: InputContainer, stream: VideoStream) -> Iterator[av.Pack
                     errors = 0
                     yield packet
             return
-        except (av.InvalidDataError, av.error.PatchWelcomeError):
+        except av.FFmpegError:  # Damage shows as errors of every kind, "out of memory" among them.
             errors += 1
         except IndexError:
             return  # PyAV raises it at the file's end if damage made a new stream appear on the way.
@@ -81,7 +81,8 @@ def _mended(
             offset_s = unstamped * step_s - stamp * tick_s - delay_s
         elif not 0 <= (step := stamp * tick_s + offset_s - last_s) <= max(1.0, 2 * step_s):
             after = _decode_stamp(following) if following else None
-            if after is not None and 0 < after * tick_s + offset_s - last_s <= 4 * step_s:
+            returns = after is not None and 0 < after * tick_s + offset_s - last_s <= 4 * step_s
+            if returns or (following is None and step > 60):
                 unstamped += 1
                 yield Timed(packet, expected_s + delay_s, expected_s)
                 continue

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import av
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 from numpy.typing import NDArray
 
 from vision.video.deinterlace import deinterlace
@@ -109,7 +109,7 @@ def _convert(picture: av.VideoFrame, pixel_format: str, size: Size) -> av.VideoF
         picture,
         *size,
         pixel_format,
-        dst_colorspace="ITU601" if encoding else None,
+        dst_colorspace=Colorspace.ITU601 if encoding else None,
         dst_color_range="MPEG" if encoding else "JPEG",
         threads=1,
     )

@@ -3,7 +3,8 @@
 import math
 from collections import deque
 from collections.abc import Generator, Iterator
-from itertools import chain, islice, takewhile
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,11 +61,10 @@ class Video:
                 key.lower(): text for key, text in (stream.metadata | container.metadata).items()
             }
             extent = extent or _indexed_extent(self.format, stream)
-            ratio = stream.sample_aspect_ratio
             first = next(self._pictures(stream, timed_packets(container, stream, self.rate)), None)
             if first is None:
                 raise unreadable(self.path)
-            ratio = float(ratio or stream.codec_context.sample_aspect_ratio or 1)
+            ratio = float(stream.sample_aspect_ratio or stream.codec_context.sample_aspect_ratio or 1)
         picture = first[1]
         limits.check_picture(picture.width, picture.height)
         self.orientation = Orientation.of(picture)
@@ -108,7 +108,9 @@ class Video:
         while True:
             # An index lists decoding times, so the keyframe that it finds may be shown too late.
             target_s = max(start_s - early_s, 0)
-            container.seek((stream.start_time or 0) + int(target_s / (stream.time_base or 1)), stream=stream)
+            stamp = (stream.start_time or 0) + int(target_s / (stream.time_base or 1))
+            with suppress(av.FFmpegError):  # A damaged index has no entry to go to.
+                container.seek(stamp, stream=stream)
             packets = timed_packets(container, stream, self.rate)
             first = list(islice(packets, 1))
             if target_s == 0 or any(p.is_keyframe and (t or 0) <= start_s for p, t, _ in first):
@@ -149,7 +151,7 @@ def _indexed_extent(format_name: str, stream: VideoStream) -> Extent | None:
     # A fragmented MP4 declares only its first fragment, or none.
     if format_name != "mov" or not stream.duration or not 0 < len(entries) <= stream.frames:
         return None
-    trimmed = sum(1 for _ in takewhile(lambda entry: entry.is_discard, entries))
+    trimmed = sum(entry.is_discard for entry in entries)
     return Extent(round(float(stream.duration * (stream.time_base or 0)), 6), len(entries) - trimmed)
 
 

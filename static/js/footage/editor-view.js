@@ -31,7 +31,8 @@ export function drawEditor(stage, { scene, tool, draft, shape, selected }, point
   const points = toPixels(shape.points, frame);
   const colour = COLOURS[selected.kind];
   if (selected.kind !== "lines") for (const edge of edges(points)) handle(centre(edge), 4, colour);
-  points.forEach((point, index) => handle(point, index === selected.point ? 8 : 6, index === selected.point ? colour : "#fff"));
+  for (const point of points) handle(point, 6, "#fff");
+  if (selected.point !== undefined) handle(points[selected.point], 8, colour);
 }
 
 /**

@@ -22,7 +22,8 @@ export async function followPlayback(video, statusUrl, onChange) {
     Object.assign(video, { currentTime, playbackRate, autoplay: !paused });
   }
   if (playback) onChange?.(playback);
-  if (!playback?.final) setTimeout(followPlayback, POLL_MS, video, statusUrl, onChange);
+  const hurry = playback?.job?.state === "running" || playback?.job?.state === "queued";
+  if (!playback?.final) setTimeout(followPlayback, hurry ? POLL_MS : 10 * POLL_MS, video, statusUrl, onChange);
 }
 
 /**

@@ -37,7 +37,7 @@ export async function fingerprint(file) {
   const starts = [0, Math.floor(file.size / 2), Math.max(file.size - SAMPLE_BYTES, 0)];
   const samples = await new Blob(starts.map((start) => file.slice(start, start + SAMPLE_BYTES))).arrayBuffer();
   const hash = new Uint8Array(samples).reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5);
-  return `${file.size}-${hash >>> 0}`;
+  return `${file.size}-${file.lastModified}-${hash >>> 0}`;
 }
 
 export class Transfer extends EventTarget {
@@ -114,13 +114,14 @@ export class Transfer extends EventTarget {
     return this.#persist(async (again) => {
       if (again) this.upload = await this.#call(this.url);
       const offset = this.upload?.received_bytes ?? 0;
-      // Reading first tells a file that has gone from a connection that has.
-      const body = await file.slice(offset, offset + this.#chunkBytes).arrayBuffer();
-      const last = offset + body.byteLength === file.size;
+      // To fetch, a file that has gone looks like a connection that has. Reading it tells them apart.
+      if (again) await file.slice(0, 1).arrayBuffer();
+      const body = file.slice(offset, offset + this.#chunkBytes);
+      const last = offset + body.size === file.size;
       this.become(last ? "checking" : "sending");
       const began = performance.now();
       this.upload = await this.#call(`${this.url}?offset=${offset}`, { method: "PUT", body }, last ? CHECKING_TIMEOUT_MS : undefined);
-      const pace = (body.byteLength * 1000) / (performance.now() - began);
+      const pace = (body.size * 1000) / (performance.now() - began);
       this.bytesPerSecond = 0.7 * (this.bytesPerSecond || pace) + 0.3 * pace;
       this.#chunkBytes = Math.round(Math.max(Math.min(pace, 4 * this.#chunkBytes, LARGEST_CHUNK), SMALLEST_CHUNK));
     });

@@ -25,7 +25,7 @@ function status({ state, problem, upload, bytesPerSecond }) {
     "needs-camera": problem || "Choose its camera above.",
     "needs-file": `${done} have arrived. Drop the file here again to send the rest.`,
     waiting: "Waiting its turn…",
-    sending: bytesPerSecond ? `${done}, about ${left} left` : done,
+    sending: bytesPerSecond && received > 1e6 ? `${done}, about ${left} left` : done,
     checking: "Checking the video…",
     offline: "The connection is broken. It will go on by itself.",
     failed: problem,
