@@ -2,6 +2,7 @@ from time import monotonic
 
 from django.db.models import F, Sum
 
+from annotation.editor.prelabelling import PRELABEL
 from footage.models import Camera
 from inference.analyses import ANALYSE, analyse_again
 from inference.changes import REFRESH, move_results, request_refresh
@@ -9,6 +10,7 @@ from inference.measurements import rebuild_next_stale
 from inference.models import Analysis
 from jobs.registry import Queue, Running, handler
 
+LOOK_AHEAD = "look_ahead"
 TURN_S = 30
 
 
@@ -51,3 +53,17 @@ def refresh(job: Running) -> None:
                 for camera in Camera.objects.filter(pk=camera_id):
                     request_refresh(camera)
             return
+
+
+@handler(LOOK_AHEAD, queue=Queue.QUICK)
+def look_ahead(job: Running) -> None:
+    from inference import prelabelling
+
+    prelabelling.look_ahead(job)
+
+
+@handler(PRELABEL, queue=Queue.ANALYSIS)
+def prelabel(job: Running) -> None:
+    from inference import prelabelling
+
+    prelabelling.prelabel(job)

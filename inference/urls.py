@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from inference import api
+from inference import api, detections
 
 app_name = "inference"
 urlpatterns: list[URLPattern] = []
@@ -14,4 +14,5 @@ api_urlpatterns = [
     path("incidents/<int:pk>/", api.IncidentDetail.as_view(), name="api_incident"),
     path("measurements/", api.MeasurementList.as_view(), name="api_measurements"),
     path("counts/", api.Counts.as_view(), name="api_counts"),
+    path("tasks/<uuid:pk>/detections/", detections.TaskDetections.as_view(), name="api_detections"),
 ]

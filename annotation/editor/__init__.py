@@ -1,0 +1,1 @@
+"""The editor's pages, its guide, and its assistance."""

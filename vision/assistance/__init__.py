@@ -1,0 +1,1 @@
+"""Proposes labels, for a person to accept or reject."""
