@@ -1,6 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.models.signals import post_save
 
 PARTS_WITH_MODELS = ("datasets",)
 
@@ -12,3 +13,8 @@ class AnnotationConfig(AppConfig):
         super().import_models()
         for part in PARTS_WITH_MODELS:
             import_module(f"annotation.{part}.models")
+
+    def ready(self) -> None:
+        from annotation.datasets.timing import follow_recording
+
+        post_save.connect(follow_recording, "footage.Recording")

@@ -158,7 +158,14 @@ class Frame(models.Model):
             models.Index(fields=["dataset", "camera"], name="frames_by_camera"),
             models.Index(fields=["dataset", "split"], name="frames_by_split"),
             models.Index(fields=["dataset", "assigned_to"], name="frames_by_assignee"),
-            models.Index(fields=["dataset", "place"], name="frames_in_order"),
+            # With what lists filter by, so that a late page is found without reading the rows before it.
+            models.Index(
+                fields=[
+                    *("dataset", "place", "id", "state", "camera", "recording", "split", "assigned_to"),
+                    *("duplicate_of", "gold", "nobody", "small_count", "proposed_count"),
+                ],
+                name="frames_in_order",
+            ),
             models.Index(fields=["dataset", "state", "assigned_to", "place"], name="frames_to_give"),
             models.Index(
                 fields=["dataset", "state", "people_count", "box_count", "small_count"], name="frame_totals"

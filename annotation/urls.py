@@ -3,6 +3,8 @@ from types import ModuleType
 from django.urls import path
 
 from annotation import api, views
+from annotation.datasets import urls as datasets
+from annotation.editor import urls as editor
 
 app_name = "annotation"
 urlpatterns = [
@@ -40,7 +42,10 @@ api_urlpatterns = [
     path("datasets/<int:pk>/gold/", api.MakeGold.as_view(), name="api_gold"),
     path("datasets/<int:pk>/accept/", api.AcceptMany.as_view(), name="api_accept_many"),
 ]
-PARTS: tuple[ModuleType, ...] = ()
+PARTS: tuple[ModuleType, ...] = (
+    datasets,
+    editor,
+)
 for part in PARTS:
     urlpatterns += part.urlpatterns
     api_urlpatterns += part.api_urlpatterns

@@ -14,7 +14,7 @@ from jobs.models import Job
 
 class StillUploadQuerySet(models.QuerySet["StillUpload"]):
     def visible_to(self, user: User) -> Self:
-        return self.all() if user.has_role(*CURATE) else self.none()
+        return self.filter(dataset__hidden=False) if user.has_role(*CURATE) else self.none()
 
 
 class StillUpload(models.Model):

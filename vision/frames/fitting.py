@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from datetime import datetime
 from io import BytesIO
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ FRAME_SIZE = (704, 576)
 JPEG_QUALITY = 92
 PLAIN_MODES = ("RGB", "L")
 COPIED = {"JPEG": ".jpg", "PNG": ".png"}
+TAKEN_AT = (ExifTags.Base.DateTimeOriginal, ExifTags.Base.OffsetTimeOriginal)
 SIDEWAYS = (5, 6, 7, 8)
 
 
@@ -63,8 +65,21 @@ def encode(bgr: Image) -> Fitted:
     """Pixels that already have their size, as a JPEG."""
     content = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
     size = bgr.shape[1], bgr.shape[0]
-    grey = bgr if bgr.ndim == 2 else cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
-    return Fitted(content, ".jpg", size, size, signature_of(Pillow.fromarray(grey)))
+    return Fitted(content, ".jpg", size, size, signature_of_pixels(bgr))
+
+
+def signature_of_pixels(bgr: Image) -> bytes:
+    return signature_of(Pillow.fromarray(bgr if bgr.ndim == 2 else cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)))
+
+
+def exif_time(content: bytes) -> datetime | None:
+    """When a sound image says that it was taken. Without an offset, that is a local time."""
+    file = Pillow.open(BytesIO(content), formats=FORMATS)
+    with suppress(ValueError, SyntaxError, OSError):
+        tags = file.getexif().get_ifd(ExifTags.IFD.Exif) if "exif" in file.info else {}
+        moment, offset = (str(tags.get(tag, "")).strip(" :\0") for tag in TAKEN_AT)
+        return datetime.fromisoformat(moment.replace(":", "-", 2) + offset)
+    return None
 
 
 def _fit(file: Pillow.Image, content: bytes, keep_size: bool) -> Fitted:
