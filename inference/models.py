@@ -249,8 +249,6 @@ class Finding(models.Model):
     @property
     def text(self) -> str:
         before, after = round(self.count_before), round(self.count_after)
-        change = "fell to" if after < before else "was then"
-        return (
-            f"{self.get_kind_display()} among about {before} people: running lasted"
-            f" {max(1, round(self.end_s - self.start_s))} s, and the count {change} {after}."
-        )
+        seconds = max(1, round(self.end_s - self.start_s))
+        change = f"fell to {after} in {seconds} s" if after < before else f"was {after} after {seconds} s"
+        return f"{self.get_kind_display()} among about {before} people: the count {change}."

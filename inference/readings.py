@@ -87,7 +87,7 @@ class Reader:
             self.found[incident.kind, incident.raised] = {
                 "start_s": incident.start,
                 "end_s": incident.end,
-                "confidence": incident.confidence,
+                "confidence": round(incident.confidence, 3),
                 "count_before": incident.people,
                 "count_after": self.checkpoint.count_after,
             }

@@ -66,7 +66,7 @@ def overview(analysis: Analysis) -> dict[str, Any]:
                 "start": round(finding.start_s, 4),
                 "raised": round(finding.raised_s, 4),
                 "end": round(finding.end_s, 4),
-                "confidence": round(finding.confidence, 3),
+                "confidence": finding.confidence,
                 "text": finding.text,
             }
             for finding in analysis.findings.all()

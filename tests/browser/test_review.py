@@ -96,6 +96,12 @@ def test_overlays_fit_a_turned_picture_with_wide_pixels_at_any_size(portal, page
     shown = page.locator("video").evaluate("video => video.videoWidth / video.videoHeight")
     assert shown == pytest.approx(64 / 96 * 11 / 12, abs=0.01)
 
+    download = page.get_by_role("link", name="JSON")
+    first_result = download.get_attribute("href", timeout=SLOW)
+    page.get_by_role("button", name="Analyse again").click(timeout=SLOW)
+    expect(download).not_to_have_attribute("href", first_result, timeout=SLOW)
+    expect(page.locator("#progress")).to_be_empty(timeout=SLOW)
+
     zone = pytest.approx([0.25, 0.1, 1, 0.8], abs=0.012)
     assert painted(page, ZONE) == zone
     page.set_viewport_size({"width": 820, "height": 1100})

@@ -78,5 +78,5 @@ def test_incidents_at_both_half_past_ones_of_a_clock_change_are_two(camera):
         "25 Oct 2026, 01:30:00 BST",
     ]
     assert Incident.objects.first().text == (
-        "Sudden dispersal among about 15 people: running lasted 4 s, and the count fell to 2."
+        "Sudden dispersal among about 15 people: the count fell to 2 in 4 s."
     )

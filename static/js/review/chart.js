@@ -180,7 +180,7 @@ export class Chart {
       x += 24 + this.#text(label, x + 24, y);
     }
     const per = lane.step < 60 ? `${lane.step} s` : `${lane.step / 60} min`;
-    this.#text(lane.flow ? `up to ${limit} per ${per}` : `0 to ${figure(limit)}`, this.width - 6, y, undefined, "right");
+    this.#text(lane.flow ? `bars of ${per}, 0 to ${limit}` : `0 to ${figure(limit)}`, this.width - 6, y, undefined, "right");
   }
 
   /**
