@@ -43,7 +43,7 @@ CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
-COUNTER = re.compile(r"[-_. (]+(?:00\d\d(?!\d)|\d{4}(?:x\d|p(?!\.?m)))")  # 0001, 1440p, 1920x1080
+COUNTER = re.compile(r"[-_. (]+(?:00\d\d(?!\d)|\d{4}(?:x\d|p(?!\.?m\b)))")  # 0001, 1440p, 1920x1080
 UNIX_TIME = re.compile(r"(?<![\da-z])(1[3-9]\d{8}|2[0-4]\d{8})(?:\.?(\d{3})\d{0,3})?(?![\da-z])")
 
 

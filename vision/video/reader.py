@@ -84,7 +84,7 @@ class Video:
         with open_stream(self.path) as (container, stream):
             for exact_t, picture in self._pictures(stream, self._packets_from(container, stream, start_s)):
                 t = round(exact_t, 6) + 0.0  # Adding zero turns -0.0 into 0.0.
-                if last_t - 0.001 < t <= last_t:  # Some writers give two frames one stamp.
+                if last_t - 2.5 / self.rate < t <= last_t:  # Some writers repeat a stamp, or swap two.
                     t = round(last_t + 1e-6, 6)
                 if t > last_t and start_s - 1e-6 <= t <= self.duration_s:
                     last_t = t

@@ -121,7 +121,7 @@ def test_real_files(shared_data, name, size, pixel_ratio, duration_s, first_t, f
     assert (late.t, late.bgr().shape) == (times[-2], (*size[::-1], 3))
 
 
-def test_two_frames_with_one_stamp_are_both_read(shared_data):
+def test_frames_with_muddled_stamps_are_all_read(shared_data):
     times = [frame.t for frame in Video(shared_data / "ordinary_crowds" / "marathon.mp4").frames()]
     assert len(set(times)) == 144
     assert times == sorted(times)
