@@ -12,11 +12,10 @@ from rest_framework.exceptions import APIException
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
-from rest_framework.views import APIView
 
 from accounts import audit
 from accounts.authentication import caller
+from footage.api import FootageView
 from footage.files import scratch_file
 from footage.models import Camera, Recording, suffix_of
 from footage.roles import MANAGE, WATCH
@@ -36,26 +35,16 @@ class NotDone(APIException):
     status_code = status.HTTP_409_CONFLICT
 
 
-def checked(serializer: type[Serializer], data: Any) -> dict[str, Any]:
-    given = serializer(data=data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
-
-
 def overlapping(wanted: dict[str, Any]) -> dict[str, Any]:
     """A checked span filter as lookups, for rows that have a start and an end."""
     lookups = {"since": "ends_at__gte", "until": "starts_at__lt"}
     return {lookups.get(name, name): value for name, value in wanted.items()}
 
 
-class AnalysisView(generics.GenericAPIView):
+class AnalysisView(FootageView):
     roles: Any = WATCH
-    queryset = Analysis.objects.none()
+    queryset = Analysis.objects.select_related("job__created_by").defer("checkpoint")
     serializer_class = serializers.AnalysisSerializer
-
-    def get_queryset(self) -> QuerySet[Analysis]:
-        analyses = Analysis.objects.visible_to(caller(self.request))
-        return analyses.select_related("job__created_by").defer("checkpoint")
 
     def accepted(self, analysis: Analysis) -> Response:
         return Response(self.get_serializer(analysis).data, status.HTTP_202_ACCEPTED)
@@ -68,7 +57,7 @@ class AnalysisList(AnalysisView, generics.ListAPIView):
     parser_classes = [MultiPartParser]
 
     def get_queryset(self) -> QuerySet[Analysis]:
-        wanted = checked(serializers.AnalysisFilterSerializer, self.request.query_params)
+        wanted = self.checked(serializers.AnalysisFilterSerializer, self.request.query_params)
         return super().get_queryset().filter(**overlapping(wanted))
 
     @extend_schema(
@@ -76,7 +65,7 @@ class AnalysisList(AnalysisView, generics.ListAPIView):
     )
     def post(self, request: Request) -> Response:
         """Post a video, as `crowdlens analyse` takes it. Poll the analysis, then get its result."""
-        given, by = checked(serializers.VideoSerializer, request.data), caller(request)
+        given, by = self.checked(serializers.VideoSerializer, request.data), caller(request)
         upload = given["video"]
         with scratch_file(suffix_of(upload.name)) as path:
             with path.open("wb") as file:
@@ -137,13 +126,10 @@ class ResultCsv(Download):
         return self.download(csv_report, "text/csv")
 
 
-class IncidentView(generics.GenericAPIView):
+class IncidentView(FootageView):
     roles = WATCH
-    queryset = Incident.objects.none()
+    queryset = Incident.objects.select_related("analysis")
     serializer_class = serializers.IncidentSerializer
-
-    def get_queryset(self) -> QuerySet[Incident]:
-        return Incident.objects.visible_to(caller(self.request)).select_related("analysis")
 
 
 @extend_schema(parameters=[serializers.IncidentFilterSerializer])
@@ -151,7 +137,7 @@ class IncidentList(IncidentView, generics.ListAPIView):
     """Incidents, latest first."""
 
     def get_queryset(self) -> QuerySet[Incident]:
-        wanted = checked(serializers.IncidentFilterSerializer, self.request.query_params)
+        wanted = self.checked(serializers.IncidentFilterSerializer, self.request.query_params)
         return super().get_queryset().filter(analysis__isnull=wanted.pop("withdrawn"), **overlapping(wanted))
 
 
@@ -160,27 +146,28 @@ class IncidentDetail(IncidentView, generics.RetrieveAPIView):
 
 
 @extend_schema(parameters=[serializers.MeasurementFilterSerializer])
-class MeasurementList(generics.ListAPIView):
+class MeasurementList(FootageView, generics.ListAPIView):
     """A camera's counts and flows by minute, hour or day, oldest first. Gaps are left out."""
 
     roles = WATCH
-    queryset = Measurement.objects.none()
+    queryset = Measurement.objects.all()
     serializer_class = serializers.MeasurementSerializer
 
     def get_queryset(self) -> Any:
-        wanted = checked(serializers.MeasurementFilterSerializer, self.request.query_params)
-        user = caller(self.request)
-        camera = generics.get_object_or_404(Camera.objects.visible_to(user), pk=wanted["camera"])
+        wanted = self.checked(serializers.MeasurementFilterSerializer, self.request.query_params)
+        cameras = Camera.objects.visible_to(caller(self.request))
+        camera = generics.get_object_or_404(cameras, pk=wanted["camera"])
         lookups = {"since": "starts_at__gte", "until": "starts_at__lt"}
         span = {lookup: wanted[name] for name, lookup in lookups.items() if name in wanted}
-        minutes = Measurement.objects.visible_to(user).filter(camera=camera, **span)
+        minutes = super().get_queryset().filter(camera=camera, **span)
         if wanted["interval"] == "minute":
             return minutes
         return rolled_up(minutes.iterator(), wanted["interval"], camera.site.zone)
 
 
-class Counts(APIView):
+class Counts(FootageView):
     roles = WATCH
+    pagination_class = None
     parser_classes = [MultiPartParser]
 
     @extend_schema(
@@ -191,5 +178,5 @@ class Counts(APIView):
         """Count the people in stills, as `crowdlens count --json` does. Nothing is stored."""
         from inference.stills import count_stills
 
-        given = checked(serializers.ImagesSerializer, request.data)
+        given = self.checked(serializers.ImagesSerializer, request.data)
         return Response(list(count_stills(((image.name, image) for image in given["image"]), given["model"])))
