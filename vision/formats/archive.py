@@ -71,7 +71,9 @@ class Archive:
             raise BadInput(f"{name} cannot be read: {_cause(error)}.") from None
 
     def text(self, name: str) -> str:
-        return UnicodeDammit(self.read(name), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        content = self.read(name)
+        encodings = ["utf-8", "windows-1252", "latin-1"]
+        return UnicodeDammit(content, user_encodings=encodings).unicode_markup or "" if content else ""
 
 
 @contextmanager
@@ -110,9 +112,10 @@ def _open(path: Path, title: str, stack: ExitStack) -> Archive:
             raise BadInput(f"{title} is not a whole zip: it is damaged, or was cut short.")
         archive = Archive(title, _zip(stack.enter_context(zipfile.ZipFile(file)), title))
     elif start[257:] == b"ustar":
-        archive = Archive(title, _tar(stack.enter_context(tarfile.open(path, "r:")), file.fileno(), title))
+        archive = Archive(title, _tar(stack.enter_context(tarfile.TarFile(path)), file.fileno(), title))
     elif title == _clean(path.name):
-        return Archive(title, _files(path.parent, "", os.listdir(path.parent)), only=title)  # noqa: PTH208
+        beside = [other.name for other in path.parent.iterdir()]
+        return Archive(title, _files(path.parent, "", beside), only=title)
     else:
         return Archive(title, [Member(title, path.stat().st_size, path.read_bytes)], only=title)
     if archive.total_bytes > MAX_TOTAL_BYTES:

@@ -7,30 +7,30 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from defusedxml import ElementTree
-from scipy.io import loadmat
 
 from vision.arrays import Floats
 from vision.boxes import HEAD, sizes
+from vision.formats import mall as mall_format
+from vision.formats import shanghaitech as shanghaitech_format
+from vision.formats import voc
 from vision.people import People
 
 Split = Literal["train", "test"]
-MALL_TRAIN_FRAMES = 800
 
 
 def shanghaitech(root: Path, part: str, split: Split) -> Iterator[tuple[Path, People]]:
     folder = root / f"part_{part}" / f"{split}_data"
     for image in sorted((folder / "images").glob("*.jpg"), key=lambda path: int(path.stem[4:])):
-        labels = loadmat(folder / "ground-truth" / f"GT_{image.stem}.mat")
-        yield image, People.from_points(labels["image_info"][0, 0][0, 0]["location"] - 0.5)
+        labels = folder / "ground-truth" / f"GT_{image.stem}.mat"
+        yield image, People.from_points(shanghaitech_format.heads(labels.read_bytes()))
 
 
 def mall(root: Path, split: Split) -> Iterator[tuple[Path, People]]:
-    frames = loadmat(root / "mall_gt.mat")["frame"][0]
+    frames = mall_format.heads((root / "mall_gt.mat").read_bytes())
     for image in sorted((root / "frames").glob("seq_*.jpg")):
         number = int(image.stem[4:])
-        if (number <= MALL_TRAIN_FRAMES) == (split == "train"):
-            yield image, People.from_points(frames[number - 1][0, 0]["loc"] - 0.5)
+        if mall_format.split_of(number) == split:
+            yield image, People.from_points(frames[number - 1])
 
 
 def scut_head(root: Path, split: Split) -> Iterator[tuple[Path, People]]:
@@ -39,11 +39,9 @@ def scut_head(root: Path, split: Split) -> Iterator[tuple[Path, People]]:
         files = sorted((root / "Annotations").glob(f"Part{part}_*.xml"))
         first_test = len(files) - len(files) // 10
         for file in files[:first_test] if split == "train" else files[first_test:]:
-            corners = [
-                [float(box.findtext(name, "")) for name in ("xmin", "ymin", "xmax", "ymax")]
-                for box in ElementTree.parse(file).iter("bndbox")
-            ]
-            heads = np.reshape(corners, (-1, 4))
+            shapes = voc.parse(file.read_text("utf-8"), file.name).shapes
+            # The set's corners are taken as they are written, whatever the class.
+            heads = np.reshape([shape.xy for shape in shapes], (-1, 4)) + voc.FIRST_PIXEL
             image = root / "JPEGImages" / f"{file.stem}.jpg"
             yield image, People.from_boxes(HEAD, heads[(sizes(heads) > 1).all(axis=1)])
 

@@ -1,0 +1,135 @@
+"""MOT: one table a sequence, whose frames count from 1.
+
+Trackers' tools take gt.txt to hold one box of each person, so the other two parts go in tables beside it.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from vision.formats.parsing import first_data, names_in, number, size_of, track_of, whole
+from vision.formats.sequences import NAMES_FILE, Numbered, Sequence, sequences_of
+from vision.formats.sheets import Shape, Sheet, Unreadable, from_xywh
+from vision.formats.source import Source, split_named
+from vision.formats.writing import Files, Item, xywh
+from vision.labels import PARTS, Part
+
+CLASSES = (
+    "pedestrian",
+    "person on vehicle",
+    "car",
+    "bicycle",
+    "motorbike",
+    "non motorized vehicle",
+    "static person",
+    "distractor",
+    "occluder",
+    "occluder on the ground",
+    "occluder full",
+    "reflection",
+    "crowd",
+)
+TABLES = {"body": "gt.txt", "head_shoulder": "gt_head_shoulder.txt", "head": "gt_head.txt"}
+OCCLUDED_BELOW = 0.65  # of a person that is visible
+SHARE = re.compile(r"-?[01]?([.,]\d*)?|.*[eE]-\d+")  # as YOLO has them, where MOT has pixels
+
+
+def recognises(source: Source, name: str, text: str) -> bool:
+    base, folder = posixpath.basename(name).lower(), posixpath.dirname(name)
+    if not base.endswith((".txt", ".csv", ".tsv")) or source.has_image(name[:-4]):
+        return False
+    has_truth = any(source.files_in(place, "gt") for place in (folder, posixpath.dirname(folder)))
+    if base != "gt.txt" and has_truth and (base in TABLES.values() or base.startswith("det")):
+        return False
+    row = first_data(text)
+    return base == "gt.txt" or (len(row) >= 6 and not all(SHARE.fullmatch(cell) for cell in row[2:6]))
+
+
+def read(source: Source, file: str) -> Iterator[Sheet]:
+    folder = posixpath.dirname(file)
+    root = posixpath.dirname(folder) if posixpath.basename(folder).lower() in ("gt", "det") else folder
+    facts = {}
+    if info := source.nearest(file, r"seqinfo\.ini"):
+        pairs = re.findall(r"^\s*(\w+)\s*[=:]([^;#\r\n]*)", source.text(info).replace("\r", "\n"), re.M)
+        facts = {key.lower(): value.strip(" \t\"'") for key, value in pairs}
+    stem = posixpath.splitext(posixpath.basename(file))[0]
+    named = posixpath.basename(root) if stem.lower() in ("gt", "det") else stem
+    template = Sheet(file, "", size=size_of(facts.get("imwidth"), facts.get("imheight")))
+    template.sequence, template.split = named or facts.get("name", ""), split_named(root)
+    listing = source.nearest(file, r"labels\.txt")
+    classes = names_in(source.text(listing)) if listing else list(CLASSES)
+
+    tables = {"": list(source.rows(file))}
+    for part in PARTS[1:]:
+        if stem == "gt" and (other := posixpath.join(folder, TABLES[part])) in source.archive:
+            tables[part] = list(source.rows(other))
+    from_zero = any(re.fullmatch(r"0+([.,]0*)?", cells[0]) for _, cells in tables[""])
+    if from_zero:
+        source.notes.append(template.note("repaired", "It counts frames from 0, where MOT counts from 1."))
+    images = source.files_in(root, facts.get("imdir", "img1")) or source.files_in(root, "images")
+    frames = Numbered(source, template, images, first=0 if from_zero else 1)
+    for part, rows in tables.items():
+        for line, cells in rows:
+            row = f"{line} of {TABLES[part]}" if part else line
+            sheet = frames.sheet_of(cells[0])
+            with sheet.reading(row):
+                whole(cells[0])
+                shape = _shape(row, cells, classes)
+                if len(tables) > 1:
+                    shape.name, shape.group = part or shape.name, shape.track
+                sheet.shapes.append(shape)
+                if len(cells) > 6 and 0 < number(cells[6]) < 1:
+                    source.note_scores(file)
+    yield from frames.in_order()
+
+
+def _shape(row: int | str, cells: list[str], classes: list[str]) -> Shape:
+    if len(cells) < 6:
+        raise Unreadable(f"It has {len(cells)} columns, and MOT has at least 6.")
+    box = from_xywh(*(number(cell) for cell in cells[2:6]))
+    shape = Shape(row, CLASSES[0], box, track=track_of(whole(cells[1])))
+    shape.unscored = len(cells) > 6 and number(cells[6]) == 0
+    # With ten columns, as in 2015, the last three are a place in the world.
+    if len(cells) in (8, 9) and (kind := whole(cells[7])) > 0:
+        shape.name = classes[kind - 1] if kind <= len(classes) else str(kind)
+        shape.occluded = len(cells) == 9 and 0 <= number(cells[8]) < OCCLUDED_BELOW
+    return shape
+
+
+def write(items: list[Item]) -> Files:
+    for sequence in sequences_of(items):
+        suffixes = set()
+        for index, item in sequence.items.items():
+            suffixes.add(suffix := posixpath.splitext(item.image)[1])
+            yield f"{sequence.folder}/img1/{index + 1:06}{suffix}", item
+        for part in PARTS:
+            yield f"{sequence.folder}/gt/{TABLES[part]}", "".join(_rows(sequence, part))
+        yield f"{sequence.folder}/gt/labels.txt", "".join(f"{name}\n" for name in CLASSES)
+        yield f"{sequence.folder}/{NAMES_FILE}", sequence.names_text(first=1)
+        facts = {
+            "name": sequence.name,
+            "imDir": "img1",
+            "frameRate": f"{next(iter(sequence.items.values())).rate:g}",
+            "seqLength": max(sequence.items) + 1,
+            "imWidth": sequence.size[0],
+            "imHeight": sequence.size[1],
+            "imExt": min(suffixes),
+        }
+        yield (
+            f"{sequence.folder}/seqinfo.ini",
+            "[Sequence]\n" + "".join(f"{k}={v}\n" for k, v in facts.items()),
+        )
+
+
+def _rows(sequence: Sequence, part: Part) -> Iterator[str]:
+    rows: list[tuple[float, ...]] = []
+    last = 0
+    for index, track, person in sequence.tracked():
+        last = max(last, track)
+        if box := person[part]:
+            rows.append((index + 1, track, *xywh(box), 1, 1, 0.5 if person["occluded"] else 1))
+    if part == "body":
+        regions = [(index, box) for index, item in sequence.items.items() for box in item.labels["ignored"]]
+        for track, (index, box) in enumerate(regions, last + 1):
+            rows.append((index + 1, track, *xywh(box), 0, CLASSES.index("crowd") + 1, 1))
+    return (",".join(map(str, row)) + "\n" for row in sorted(rows))
