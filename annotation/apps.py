@@ -1,9 +1,9 @@
 from importlib import import_module
 
 from django.apps import AppConfig
-from django.db.models.signals import post_save
+from django.db.models.signals import post_delete, post_save
 
-PARTS_WITH_MODELS = ("datasets",)
+PARTS_WITH_MODELS = ("datasets", "transfer")
 
 
 class AnnotationConfig(AppConfig):
@@ -16,5 +16,10 @@ class AnnotationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.datasets.timing import follow_recording
+        from annotation.transfer import expiry
+        from jobs.sweep import swept
 
         post_save.connect(follow_recording, "footage.Recording")
+        post_delete.connect(expiry.import_deleted, "annotation.Import")
+        post_delete.connect(expiry.export_deleted, "annotation.Export")
+        swept.connect(expiry.expire_when_due)

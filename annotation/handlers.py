@@ -1,3 +1,4 @@
 """The jobs of the parts of this app, which register themselves as they are imported."""
 
-import annotation.datasets.handlers  # noqa: F401
+import annotation.datasets.handlers
+import annotation.transfer.handlers  # noqa: F401

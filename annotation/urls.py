@@ -5,6 +5,7 @@ from django.urls import path
 from annotation import api, views
 from annotation.datasets import urls as datasets
 from annotation.editor import urls as editor
+from annotation.transfer import urls as transfer
 
 app_name = "annotation"
 urlpatterns = [
@@ -45,6 +46,7 @@ api_urlpatterns = [
 PARTS: tuple[ModuleType, ...] = (
     datasets,
     editor,
+    transfer,
 )
 for part in PARTS:
     urlpatterns += part.urlpatterns

@@ -13,7 +13,7 @@ from django.core.management import CommandError, get_commands, load_command_clas
 from portal import __version__
 from vision.errors import BadInput
 
-PRODUCT_COMMANDS = ("serve", "analyse", "count", "worker", "reset_link")
+PRODUCT_COMMANDS = ("serve", "analyse", "count", "import_labels", "export_labels", "worker", "reset_link")
 WITHOUT_DATABASE = {"count", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
 DJANGO_OPTIONS = {
     "--force-color",
@@ -89,7 +89,7 @@ def overview() -> str:
 
     commands = get_commands()
     rows = [
-        f"  {name:<12}{load_command_class(commands[name], name).help.splitlines()[0]}"
+        f"  {name:<15}{load_command_class(commands[name], name).help.splitlines()[0]}"
         for name in PRODUCT_COMMANDS
     ]
     return "\n".join(

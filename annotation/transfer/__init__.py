@@ -1,0 +1,1 @@
+"""Import and export of labels. The formats themselves are in `vision.formats`."""

@@ -1,0 +1,214 @@
+"""The job that imports: all of a source or, if it fails or is stopped, none."""
+
+import os
+import posixpath
+import secrets
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import IntegrityError
+
+from accounts import audit
+from annotation.creating import create_frames
+from annotation.datasets.duplicates import flag_near_duplicates
+from annotation.datasets.images import MAX_STILL_MB, StoredImage, checksum_of
+from annotation.history import current_labels
+from annotation.models import Dataset, Frame
+from annotation.transfer import attaching
+from annotation.transfer.imports import dataset_for, import_of, opened
+from annotation.transfer.matching import Frames, names_for, source_size
+from annotation.transfer.models import Import
+from annotation.transfer.reports import Tally
+from annotation.transfer.staging import discard_abandoned, folder_of, staging
+from footage.files import check_room
+from jobs.running import Running
+from vision.errors import BadInput
+from vision.formats.archive import Archive
+from vision.formats.assembling import Target, assemble
+from vision.formats.classes import class_key, targets_of
+from vision.formats.reading import Found, read_labels
+from vision.formats.sheets import Note, Sheet
+from vision.frames.fitting import Fitted, fit_still
+from vision.labels import MIN_BOX_PX, Labels
+
+BATCH = 200
+READING_SHARE = 0.2
+Picture = tuple[Fitted, str] | str  # with the source's checksum, or why there is none
+
+
+def run_import(job: Running) -> None:
+    row = import_of(job)
+    if row.report is None:  # An attempt may have been lost just after its commit.
+        discard_abandoned()
+        dataset = dataset_for(row)
+        settings = (dataset.min_box_px, dataset.keep_size) if dataset else (MIN_BOX_PX, not row.fit)
+        with opened(row) as archive:
+            found = read_labels(archive, row.format, lambda share: job.progress(share * READING_SHARE))
+            check_room(sum(archive.size(sheet.path) for sheet in found.sheets if sheet.path))
+            with staging(job, *settings) as hidden:
+                work = _Work(job, row, found, dataset, hidden)
+                work.take_all(archive)
+                work.commit()
+    row.part.unlink(missing_ok=True)
+    if row.dataset:
+        flag_near_duplicates(row.dataset)
+
+
+class _Work:
+    def __init__(
+        self, job: Running, row: Import, found: Found, dataset: Dataset | None, hidden: Dataset
+    ) -> None:
+        self.job, self.row, self.found, self.dataset, self.hidden = job, row, found, dataset, hidden
+        self.frames = Frames(dataset)
+        self.tally = Tally(found, hidden.min_box_px)
+        self.targets = targets_of(found.classes(), row.map)
+        self.new: list[tuple[Frame, Labels | None]] = []
+        self.known: list[tuple[Sheet, Frame, Target]] = []
+        self.changes: list[attaching.Change] = []
+        self.splits: dict[int, str] = {}
+        self.done = 0
+        held = set(map(class_key, self.targets))
+        for name in row.map:
+            if class_key(name) not in held:
+                self.tally.notes.append(Note("noted", row.name, f"It has no class “{name}” to map."))
+
+    def take_all(self, archive: Archive) -> None:
+        pictured = [sheet for sheet in self.found.sheets if sheet.path]
+        pictures = _pictures(archive, pictured, self.hidden.keep_size)
+        for picture, sheet, name in zip(pictures, pictured, names_for(pictured), strict=True):
+            if isinstance(picture, str):
+                self.tally.notes.append(sheet.skipped(picture))
+            else:
+                self._take(sheet, name, *picture)
+            self._step()
+        pairs, notes = self.frames.without_images([sheet for sheet in self.found.sheets if not sheet.path])
+        self.tally.notes += notes
+        for sheet, frame in pairs:
+            target = Target(frame.size, source_size(frame), self.hidden.min_box_px, has_image=False)
+            self.known.append((sheet, frame, target))
+            self._step()
+        self._flush()
+
+    def _step(self) -> None:
+        self.done += 1
+        self.job.progress(READING_SHARE + (0.95 - READING_SHARE) * self.done / len(self.found.sheets))
+        if self.done % BATCH == 0:
+            self._flush()
+
+    def _take(self, sheet: Sheet, name: str, fitted: Fitted, checksum: str) -> None:
+        target = Target(fitted.size, fitted.source_size, self.hidden.min_box_px, fitted.orientation)
+        if frame := self.frames.with_image(name, checksum, fitted.content):
+            self.known.append((sheet, frame, target._replace(size=frame.size)))
+            return
+        free = self.frames.free_name(name, posixpath.splitext(self.row.name)[0][:80])
+        if free.count("/") and not name.endswith(free):
+            why = f"Another picture in the dataset has its name, so it was added as {free}."
+            self.tally.notes.append(sheet.note("repaired", why))
+        image = f"{folder_of(self.hidden.name)}/{secrets.token_hex(12)}{fitted.suffix}"
+        image = default_storage.save(image, ContentFile(fitted.content))
+        stored = StoredImage(
+            image, fitted.size, fitted.source_size, fitted.orientation, checksum, fitted.signature
+        )
+        frame = Frame(name=free, split=sheet.split, group=sheet.sequence[:255], **stored.fields)
+        frame.source_frame = sheet.number if (sheet.number or 0) >= 0 else None
+        labels = self._labels(sheet, target)
+        self.new.append((frame, labels))
+        self.tally.add("added", labels, sheet.split)
+
+    def _labels(self, sheet: Sheet, target: Target) -> Labels | None:
+        labels, notes = assemble(sheet, self.targets, target)
+        self.tally.notes += notes
+        return labels
+
+    def _flush(self) -> None:
+        if self.new:
+            frames, labels = zip(*self.new, strict=True)
+            create_frames(self.hidden, frames, labels, self.row.created_by, self.row.model)
+        current = current_labels(frame for _, frame, _ in self.known)
+        for sheet, frame, target in self.known:
+            self._attach(sheet, frame, target, current.get(frame.pk))
+        self.new, self.known = [], []
+
+    def _attach(self, sheet: Sheet, frame: Frame, target: Target, current: Labels | None) -> None:
+        labels, model = self._labels(sheet, target), self.row.model
+        if labels and not labels["people"] and frame.people_count and not model:
+            # Most tools list an image that nobody has labelled just as they do an empty one.
+            why = "It has no people, but its frame has. The frame was left as it is."
+            self.tally.notes.append(
+                sheet.note("skipped", why, frames=1)._replace(labels=len(labels["ignored"]))
+            )
+            return
+        if sheet.split and not frame.split:
+            self.splits[frame.pk] = sheet.split
+        elif sheet.split and sheet.split != frame.split:
+            why = f"Its frame stays in the split “{frame.split}”, though the file has it in “{sheet.split}”."
+            self.tally.notes.append(sheet.note("noted", why))
+        settled = (
+            frame.revision == 0 if model else frame.state == Frame.State.ACCEPTED or _is_draft(labels, frame)
+        )
+        same = labels is None or (current is not None and settled and attaching.are_same(labels, current))
+        if labels and not same:
+            self.changes.append(attaching.change_for(frame, labels, self.hidden.min_box_px, model))
+        self.tally.add("unchanged" if same else "updated", labels, frame.split or sheet.split)
+
+    def commit(self) -> None:
+        row = self.row
+        report = self.tally.report(self.targets)
+        row.notes = self.tally.notes
+        try:
+            with self.job.commit():
+                if report["added"]:
+                    self.dataset = self._show()
+                attaching.apply(self.changes, row.created_by, row.model)
+                attaching.fill_splits(self.splits)
+                row.dataset, row.report = self.dataset, report
+                row.save(update_fields=["dataset", "report", "packed_notes"])
+                if row.dataset:
+                    audit.record(row.created_by, "imported labels", row.dataset, source=row.name)
+        except IntegrityError:
+            raise BadInput(f"“{row.dataset_name}” was changed during the import. Try again.") from None
+
+    def _show(self) -> Dataset:
+        hidden = self.hidden
+        if self.dataset is None:
+            hidden.name, hidden.created_by = self.row.dataset_name, self.row.created_by
+            hidden.hidden = hidden.paused = False
+            hidden.save()
+            return hidden
+        if not Dataset.objects.filter(pk=self.dataset.pk, min_box_px=hidden.min_box_px).exists():
+            raise IntegrityError
+        hidden.frames.update(dataset=self.dataset)
+        hidden.delete()
+        return self.dataset
+
+
+def _is_draft(labels: Labels | None, frame: Frame) -> bool:
+    """Ignored regions alone do not finish a frame."""
+    return bool(labels and frame.revision and not labels["people"] and not labels["nobody"])
+
+
+def _pictures(archive: Archive, sheets: Sequence[Sheet], keep_size: bool) -> Iterator[Picture]:
+    """In order, a few ahead of the caller. Decoding and hashing let go of the interpreter's lock."""
+    threads = min(os.cpu_count() or 1, 8)
+    with ThreadPoolExecutor(threads) as pool:
+        started = (pool.submit(_picture, archive, sheet.path or "", keep_size) for sheet in sheets)
+        ahead: deque[Future[Picture]] = deque(islice(started, 4 * threads))
+        while ahead:
+            yield ahead.popleft().result()
+            ahead.extend(islice(started, 1))
+
+
+def _picture(archive: Archive, path: str, keep_size: bool) -> Picture:
+    if archive.size(path) > MAX_STILL_MB * 1e6:
+        raise BadInput(f"{path} is over the limit of {MAX_STILL_MB} MB.")
+    content = archive.read(path)
+    try:
+        return fit_still(content, path, keep_size), checksum_of(content)
+    except BadInput as error:
+        if "over the limit" in str(error):
+            raise
+        return str(error)
