@@ -47,7 +47,8 @@ class TaskView(CheckedView):
     def handle_exception(self, error: Exception) -> Response:
         if isinstance(error, Conflict):
             return Response(serializers.describe_conflict(error), status=409)
-        return super().handle_exception(error)
+        # The frame was deleted in the middle of the request.
+        return super().handle_exception(Http404() if isinstance(error, Task.DoesNotExist) else error)
 
 
 class NextTask(CheckedView):

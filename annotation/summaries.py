@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from annotation import progress
 from annotation.models import Comment, Dataset, Frame, Proposal, Task
-from annotation.queue import datasets_with_work, unfinished_tasks
+from annotation.queue import datasets_with_work
 from annotation.roles import CURATE, LABEL, REVIEW
 
 SHOWN = 20
@@ -36,7 +36,7 @@ def with_totals(datasets: Iterable[Dataset]) -> list[tuple[Dataset, progress.Tot
 def own_work(user: User) -> dict[str, Any]:
     """Nothing here counts the frames that are left, since a gold frame alone would not lower that count."""
     notes = Comment.objects.filter(resolved=False, blind_task=None).select_related("author")
-    returned = unfinished_tasks(user).filter(state=Task.State.RETURNED, dataset__paused=False)
+    returned = Task.objects.filter(user=user, state=Task.State.RETURNED).order_by("submitted_at")
     shown = returned.select_related("dataset").prefetch_related(Prefetch("frame__comments", notes, "notes"))
     return {
         "datasets": datasets_with_work(user),
@@ -49,9 +49,9 @@ def last_day_of(user: User) -> dict[str, Any]:
     handed_in = Task.objects.filter(user=user, state__in=[Task.State.SUBMITTED, Task.State.CLOSED])
     recent = handed_in.filter(submitted_at__gte=timezone.now() - timedelta(days=1))
     done = recent.aggregate(frames=Count("pk"), people=Sum("people_count"), seconds=Sum("seconds"))
-    last = recent.filter(state=Task.State.SUBMITTED).order_by("-submitted_at").values("pk")[:1]
+    last = recent.filter(state=Task.State.SUBMITTED).order_by("-submitted_at").values_list("pk", flat=True)
     return {
-        "last": Task.objects.visible_to(user).filter(pk__in=last).first(),
+        "last": Task.objects.visible_to(user).filter(pk=last.first()).first(),
         "done": progress.Work(str(user), done["frames"], done["people"] or 0, done["seconds"] or 0),
     }
 
@@ -103,8 +103,8 @@ def dashboard_of(dataset: Dataset) -> dict[str, Any]:
 
 
 def _gold_of(dataset: Dataset) -> dict[str, int]:
-    gold = dataset.frames.filter(gold=True)
-    has_proposals = Exists(Proposal.objects.filter(frame=OuterRef("pk")))
-    waiting = dataset.frames.filter(state=Frame.State.WAITING, assigned_to=None).order_by("place")
-    assisted = waiting.annotate(assisted=has_proposals).values_list("assisted", flat=True).first()
-    return {"gold_count": gold.count(), "held_back": gold.filter(~has_proposals).count() if assisted else 0}
+    proposed = Exists(Proposal.objects.filter(frame=OuterRef("pk")))
+    frames = dataset.frames.annotate(proposed=proposed).order_by("place").values_list("proposed", flat=True)
+    gold = list(frames.filter(gold=True))
+    assisted = frames.filter(state=Frame.State.WAITING, assigned_to=None).first()
+    return {"gold_count": len(gold), "held_back": gold.count(False) if assisted else 0}

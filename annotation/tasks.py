@@ -79,7 +79,7 @@ def neighbour(task: Task, later: bool) -> Task | None:
         nearest = own.filter(given_at__gt=task.given_at).order_by("given_at")
     else:
         nearest = own.filter(given_at__lt=task.given_at).order_by("-given_at")
-    return Task.objects.visible_to(task.user).filter(pk__in=nearest.values("pk")[:1]).first()
+    return Task.objects.visible_to(task.user).filter(pk=nearest.values_list("pk", flat=True).first()).first()
 
 
 def sees_frame(task: Task) -> bool:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts import audit
 from accounts.models import User
 from annotation.claims import check_current, hold, keep_working, locked
-from annotation.models import Comment, Frame, FrameQuerySet, Task
+from annotation.models import Comment, Dataset, Frame, FrameQuerySet, Task
 from annotation.quality import rescore
 from annotation.roles import LABEL
 from annotation.tasks import comments_in, labels_of
@@ -68,12 +68,13 @@ def submit(task: Task, base: int, seconds: float = 0) -> Task:
 def skip(task: Task, seconds: float = 0) -> None:
     """The queue never again gives this frame to this person. Their saved work stays for the next one."""
     task = locked(task)
-    if task.state not in Task.UNFINISHED:
+    frame = task.frame
+    if task.state not in Task.UNFINISHED and task.kind != Task.Kind.VISIT:
         return
     keep_working(task, seconds)
-    task.state = Task.State.SKIPPED
-    task.save(update_fields=["state"])
-    frame = task.frame
+    if task.kind != Task.Kind.VISIT or frame.state == Frame.State.SUBMITTED:
+        task.state = Task.State.SKIPPED
+        task.save(update_fields=["state"])
     if task.kind == Task.Kind.LABEL:
         _change(frame, state=Frame.State.WAITING, assigned_to=None)
     elif task.kind == Task.Kind.SECOND:
@@ -218,6 +219,6 @@ def _among(frames: QuerySet[Frame]) -> FrameQuerySet:
     return Frame.objects.filter(pk__in=frames.values("pk"))
 
 
-def _dataset_of(frames: QuerySet[Frame]) -> object:
+def _dataset_of(frames: QuerySet[Frame]) -> Dataset | None:
     first = frames.select_related("dataset").order_by()[:1]
     return first[0].dataset if first else None

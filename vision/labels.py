@@ -1,5 +1,6 @@
 """The one form of a frame's labels: as stored, as sent to the editor, and as formats read and write them."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
@@ -69,7 +70,7 @@ def clean(labels: Any, size: tuple[int, int], origin: Origin = "drawn") -> Label
     }
     if len({str(person["id"]) for person in cleaned["people"]}) < len(people):
         raise BadInput("Two people have the same id.")
-    if cleaned["nobody"] and any(map(_is_confirmed, cleaned["people"])):
+    if cleaned["nobody"] and without_proposals(cleaned)["people"]:
         raise BadInput("A frame cannot be marked “nobody here” and have people.")
     return cleaned
 
@@ -120,14 +121,17 @@ def check_sizes(labels: Labels, min_box_px: float, earlier: Iterable[Labels] = (
 def without_proposals(labels: Labels) -> Labels:
     """What a person drew, accepted or imported."""
     people = []
-    for person in filter(_is_confirmed, labels["people"]):
+    for person in labels["people"]:
         if "model" in person["origins"].values():
-            origins = {mark: origin for mark, origin in person["origins"].items() if origin != "model"}
-            person = person.copy()
-            for mark in person["origins"].keys() - origins.keys():
-                person[mark] = None
-            person["origins"] = origins
-        people.append(person)
+            origins = person["origins"]
+            person = {**person, "origins": {}}
+            for mark, origin in origins.items():
+                if origin == "model":
+                    person[mark] = None
+                else:
+                    person["origins"][mark] = origin
+        if person["origins"]:
+            people.append(person)
     return {**labels, "people": people}
 
 
@@ -179,10 +183,6 @@ def to_people(labels: Labels, min_box_px: float, with_model: bool = False) -> "P
     return People(heads, parts, np.array(labels["ignored"], float).reshape(-1, 4))
 
 
-def _is_confirmed(person: Person) -> bool:
-    return any(origin != "model" for origin in person["origins"].values())
-
-
 def _person(given: Any, number: int, size: tuple[int, int], origin: Origin) -> Person:
     who = f"Person {number}"
     _check_keys(given, Person.__required_keys__, who)
@@ -221,33 +221,35 @@ def _numbered(read: Any, numbers: Any, size: tuple[int, int], what: str) -> list
     try:
         return read(numbers, size)
     except BadInput as problem:
-        raise BadInput(f"{what} {problem}") from None
+        raise BadInput(f"{what} {problem}".format(size=f"{size[0]}x{size[1]}")) from None
 
 
 def _point(xy: Any, size: tuple[int, int]) -> list[float]:
     if not isinstance(xy, list | tuple) or len(xy) != 2:
         raise BadInput("must be two numbers: x, y.")
-    return [_coordinate(xy[0], size[0], size), _coordinate(xy[1], size[1], size)]
+    return [_coordinate(xy[0], size[0]), _coordinate(xy[1], size[1])]
 
 
 def _box(xyxy: Any, size: tuple[int, int]) -> Xyxy:
     if not isinstance(xyxy, list | tuple) or len(xyxy) != 4:
         raise BadInput("must be four numbers: x1, y1, x2, y2.")
-    box = [_coordinate(value, limit, size) for value, limit in zip(xyxy, (*size, *size), strict=True)]
+    (x1, y1, x2, y2), (width, height) = xyxy, size
+    box = [_coordinate(x1, width), _coordinate(y1, height), _coordinate(x2, width), _coordinate(y2, height)]
     if box[2] <= box[0] or box[3] <= box[1]:
         raise BadInput("must have a positive width and height.")
     return box
 
 
-def _coordinate(value: Any, limit: int, size: tuple[int, int]) -> float:
+def _coordinate(value: Any, limit: int) -> float:
     if not isinstance(value, float) and type(value) is not int:
         raise BadInput("holds something that is not a number.")
-    if not -ROUNDING_PX <= value <= limit + ROUNDING_PX:
-        if value != value or abs(value) == float("inf"):
-            raise BadInput("holds a number that is not finite.")
-        raise BadInput(f"lies outside the frame, which is {size[0]}x{size[1]}.")
-    hundredths = int(value * 100 + 0.5)
-    return hundredths / 100 if 0 <= hundredths <= limit * 100 else float(limit if hundredths > 0 else 0)
+    if 0 <= value <= limit:
+        return int(value * 100 + 0.5) / 100
+    if -ROUNDING_PX <= value <= limit + ROUNDING_PX:
+        return 0.0 if value < 0 else float(limit)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise BadInput("holds a number that is not finite.")
+    raise BadInput("lies outside the frame, which is {size}.")
 
 
 def _is_whole(value: Any) -> bool:

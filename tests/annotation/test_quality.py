@@ -45,7 +45,7 @@ def all_that_is_seen(tab):
         tab.get(),
         tab.client.get(tab.task["url"]),
     ]
-    varying = r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[\d:.]+Z|"id":\d+,"author"|\b[A-Za-z0-9]{64}\b|annotator-\d'
+    varying = r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[\d:.]+Z|"id":\d+,"author"|\b[A-Za-z0-9]{64}\b|annotator-\d|"owner": \d+'
     image = tab.get("image/")
     return [(reply.status_code, re.sub(varying, "", reply.text)) for reply in replies], dict(image.headers)
 

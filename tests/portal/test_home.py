@@ -60,5 +60,5 @@ def test_a_new_installation_says_where_to_start(client_as):
 
 def test_the_query_count_is_fixed(client_as, incidents, django_assert_num_queries):
     client = client_as(*EVERYONE)
-    with django_assert_num_queries(13):
+    with django_assert_num_queries(17):
         client.get("/")
