@@ -41,7 +41,10 @@ def _shifts(people: People, greys: Iterable[Image], size: Size) -> Floats:
 
 
 def _snapped(people: People, seen: People) -> People:
-    """Where the model agrees about a person, its boxes follow a change of pose, which flow cannot."""
+    """Where the model agrees about a person, it places their boxes.
+
+    The size is the mean of both, since the model follows a change of pose and the annotator knew better.
+    """
     overlap = iou(people.parts_xyxy[:, BODY], seen.parts_xyxy[:, BODY])
     by_head = 0.5 + distances(people, seen.heads_xy) / 2
     ours, theirs = pairs(np.where(np.isnan(overlap), by_head, (1 - overlap) / (1 - AGREE_IOU)))
@@ -51,7 +54,8 @@ def _snapped(people: People, seen: People) -> People:
     for part in (BODY, HEAD_SHOULDER, HEAD):
         found = seen.parts_xyxy[theirs, part]
         both = ~np.isnan(found[:, 0] + parts[ours, part, 0])
-        parts[ours[both], part] = found[both]
+        mean_size = (sizes(found) + sizes(parts[ours, part])) / 2
+        parts[ours[both], part] = around(centres(found), mean_size)[both]
     return People(heads, parts)
 
 

@@ -1,20 +1,15 @@
 """Joins a model's three kinds of box and its head points into people."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision.arrays import Floats, Indices, Size
 from vision.boxes import BODY, HEAD, HEAD_SHOULDER, Boxes, centres, sizes
+from vision.counting.fusion import CROWD_PEOPLE, NO_BODY, SURE_SCORE, Counted
 from vision.labels import PARTS, Labels, clean, is_small
 from vision.people import People, likely_parts, with_derived_parts
 
-if TYPE_CHECKING:
-    from vision.counting.fusion import Counted
-
-PERSON_SCORE = 0.4  # A box this sure is proposed as a person,
-PART_SCORE = 0.15  # and one this sure as a part of someone who is known to be there.
+PART_SCORE = 0.15  # enough for a box to be a part of someone who is known to be there
 
 
 def pairs(cost: Floats) -> tuple[Indices, Indices]:
@@ -50,22 +45,23 @@ def _add_part(people: People, part: int, found: Boxes) -> People:
     people.parts_xyxy[person, part] = found.xyxy[box]
     if part == HEAD:
         people.heads_xy[person] = heads[box]
-    new = (found.score >= PERSON_SCORE) & (apart.min(axis=0, initial=1) > 0.5)
+    new = (found.score >= SURE_SCORE) & (apart.min(axis=0, initial=1) > 0.5)
     new[box] = False
     return _followed_by(people, People(heads[new], People.from_boxes(part, found.xyxy[new]).parts_xyxy))
 
 
-def join(boxes: Boxes, counted: "Counted") -> People:
+def join(boxes: Boxes, counted: Counted) -> People:
     """From left to right, which is the order in which they are then checked."""
-    people = People.from_boxes(BODY, boxes.of(BODY, PERSON_SCORE).xyxy)
+    people = People.from_boxes(BODY, boxes.of(BODY, SURE_SCORE).xyxy)
+    bodies = len(people)
     for part in (HEAD, HEAD_SHOULDER):
         people = _add_part(people, part, boxes.of(part, PART_SCORE))
-    # The density map finds people whom no box does, but is trusted only up to its count.
-    points = counted.heads_xy[counted.bodies < 0]
-    spare = np.delete(points, pairs(distances(people, points))[1], axis=0)
-    missing = max(round(counted.count) - len(people), 0)
-    people = _followed_by(people, People.from_points(spare[:missing]))
-    order = np.argsort(people.heads_xy[:, 0])
+    # In a crowd the density map finds people whom no box does. In a sparse view it finds posts and signs.
+    if counted.count >= CROWD_PEOPLE[1] or bodies < counted.count / 2:
+        points = counted.heads_xy[counted.bodies == NO_BODY]
+        spare = np.delete(points, pairs(distances(people, points))[1], axis=0)
+        people = _followed_by(people, People.from_points(spare))
+    order = np.argsort(people.heads_xy[: max(round(counted.count), bodies), 0])
     return with_derived_parts(People(people.heads_xy[order], people.parts_xyxy[order]))
 
 

@@ -23,6 +23,7 @@ import { isVisit } from "./workflow.js";
  * @property {() => unknown} [when] whether it can run
  * @property {() => boolean} [pressed]
  * @property {string} [shown] its keys in words, where there are many
+ * @property {boolean} [listed] false if the help's own text tells of it
  * @property {boolean} [repeats] while its key is held
  */
 /** @typedef {Record<string, Record<string, Command>>} Commands By group, then by the name that buttons use. */
@@ -90,7 +91,7 @@ export function commandsFor(editor, pointer, workflow) {
   /** @type {(kind: Kind, index: number) => [string, Command]} */
   const shownKind = (kind, index) => [
     `show-${kind}`,
-    { label: `Hide or show each ${KIND_NAMES[kind]}`, keys: [`Shift+${index + 1}`], run: () => toggle(editor, editor.hiddenKinds, [kind]), pressed: () => !editor.hiddenKinds.has(kind) },
+    { label: `Hide or show each ${KIND_NAMES[kind]}`, keys: [`Shift+${index + 1}`], listed: false, run: () => toggle(editor, editor.hiddenKinds, [kind]), pressed: () => !editor.hiddenKinds.has(kind) },
   ];
   async function toggleGold() {
     const { task } = editor;

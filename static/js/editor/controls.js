@@ -29,7 +29,7 @@ const canRun = (command) => !command.when || !!command.when();
 function writeHelp(commands) {
   const groups = Object.entries(commands).map(([group, members]) => {
     const rows = Object.values(members)
-      .filter(keysOf)
+      .filter((command) => keysOf(command) && command.listed !== false)
       .flatMap((command) => [element("dt", {}, element("kbd", {}, keysOf(command) ?? "")), element("dd", {}, command.label)]);
     return element("section", {}, element("h3", {}, group), element("dl", { className: "facts" }, ...rows));
   });

@@ -1,7 +1,7 @@
 /** The tasks that this tab has had open, and what it tells of their saving. Each goes on saving after it is left. */
 
 import { ApiError } from "../api.js";
-import { find } from "../dom.js";
+import { find, toast } from "../dom.js";
 import { dropDraft, keptDrafts } from "./drafts.js";
 import { counted, dismiss, element, notify } from "./notices.js";
 import { callTask, SETUP } from "./server.js";
@@ -93,7 +93,7 @@ export function sheetFor(task) {
     sheet.addEventListener("state", showState);
     sheet.addEventListener("change", () => sheet === editor?.sheet && editor.refresh());
     sheet.addEventListener("conflict", (event) => explain(sheet, /** @type {CustomEvent} */ (event).detail));
-    sheet.recover();
+    if (sheet.recover()) toast("Brought back edits that this browser had kept.", "info");
   }
   return sheet;
 }

@@ -171,8 +171,6 @@ export class Editor extends EventTarget {
   pick(point, reach, passed) {
     const { held, labels } = this;
     const isOpen = (/** @type {Person} */ { id }) => !this.locked.has(id) && !passed?.has(id);
-    const grip = held && (!held.person || isOpen(held.person)) && gripAt(held.shape, point, reach);
-    if (grip) return { ...held, grip };
     /** @type {Item[]} */
     const items = this.hiddenKinds.has("ignored") ? [] : labels.ignored.map((shape, region) => ({ kind: "ignored", shape, region }));
     for (const person of labels.people.filter(isOpen)) {
@@ -180,6 +178,9 @@ export class Editor extends EventTarget {
     }
     const under = items.filter(({ shape }) => holds(shape, point, reach));
     const item = best(under, ({ shape }) => 1 / (1 + area(shape) + distance(middle(shape), point)), 0);
+    const grip = held && (!held.person || isOpen(held.person)) && gripAt(held.shape, point, reach);
+    // A far person's head point lies within reach of their body's top edge.
+    if (grip && item?.kind !== "point") return { ...held, grip };
     return item && { ...item, grip: gripAt(item.shape, point, reach) };
   }
 }

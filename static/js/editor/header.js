@@ -2,7 +2,6 @@
 
 import { find } from "../dom.js";
 import { dismiss, notify } from "./notices.js";
-import { NAMES } from "./people.js";
 import { sizeText } from "./stage.js";
 
 /** @import {Editor} from "./editor.js" */
@@ -15,7 +14,7 @@ const STATES = {
   submitted: ["Submitted", "info"],
   accepted: ["Accepted", "success"],
 };
-const BOX_HINT = "Drag, or click two corners. With Ctrl it starts a new person; with Shift it joins the selected one.";
+const BOX_HINT = "Drag, or click two corners. N stops drawing.";
 const HINTS = {
   select: "Drag a box or its edge. Drag on empty ground to select many. Press N to draw.",
   body: BOX_HINT,
@@ -48,7 +47,7 @@ function showOffer({ offer, task, view }) {
   const card = find("#offer", HTMLElement);
   card.hidden = !offer;
   if (!offer) return;
-  find("strong", HTMLElement, card).textContent = `This ${NAMES[offer.kind]} box is too small: ${sizeText(offer.shape)} px.`;
+  find("strong", HTMLElement, card).textContent = `Too small: ${sizeText(offer.shape)} px`;
   find("p", HTMLElement, card).textContent = task.size_rule;
   const [x, y1, , y2] = view.toScreen(offer.shape);
   const fitsBelow = y2 + card.offsetHeight + 20 < view.stage.height;

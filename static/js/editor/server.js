@@ -18,7 +18,6 @@ import { find } from "../dom.js";
  * @property {string} size_rule
  * @property {number} revision
  * @property {Labels} labels
- * @property {Labels | null} proposals
  * @property {string} state
  * @property {"label" | "review" | null} queue
  * @property {boolean} can_edit

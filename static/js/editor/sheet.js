@@ -14,6 +14,7 @@ import { callTask } from "./server.js";
 const SAVE_AFTER_MS = 700;
 const RETRY_MS = 2000;
 const UNDO_STEPS = 300;
+const NOT_YOURS = "The frame is no longer yours, or someone else is signed in here.";
 
 /** Sends "change" for its labels, "state" for its saving, and "conflict" with a `Conflict` as the detail. */
 export class Sheet extends EventTarget {
@@ -191,7 +192,7 @@ export class Sheet extends EventTarget {
     if (body?.code === "taken" && body.kept) {
       this.base = this.labels;
       this.lose(body.detail);
-    } else this.#settle("refused", body?.detail ?? message);
+    } else this.#settle("refused", status === 404 ? NOT_YOURS : (body?.detail ?? message));
     return false;
   }
 

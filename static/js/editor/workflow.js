@@ -50,13 +50,13 @@ export class Workflow {
 
   /** @param {Loaded} loaded */
   open({ task, picture }) {
+    if (task.id !== this.editor.task.id) dismiss("conflict");
     const sheet = sheetFor(task);
     const queue = task.queue === "label" ? "next" : task.queue;
     const asking = { dataset: task.dataset.id, after: task.id };
     this.#reviewing = queue === "review";
     this.#following = () => (queue ? call(`queue/${queue}/`, "POST", asking) : visit(task.frame?.next));
     history.replaceState(null, "", task.url);
-    dismiss("conflict");
     this.editor.open(sheet, picture);
     this.#prefetch();
   }

@@ -13,8 +13,8 @@ ROOT = Path(__file__).resolve().parents[3]
 def worlds(portal, request):
     """One for each test, all made by one command, since starting a command costs more than a test."""
     count = sum("world" in item.fixturenames for item in request.session.items)
-    code = f"import sys; sys.path.append({str(ROOT)!r}); from tests.browser.editor.seed import seed; seed({count})"
-    made = json.loads(portal.shell(code))
+    seeding = f"from tests.browser.editor.seed import seed; seed({count})"
+    made = json.loads(portal.shell(f"import sys; sys.path.append({str(ROOT)!r}); {seeding}"))
     yield iter(made)
     portal.shell(f"Dataset.objects.filter(pk__in={[world['dataset'] for world in made]}).update(paused=True)")
 

@@ -93,7 +93,8 @@ class Desk:
         return self.read(f"""(async () => {{
             await new Promise(requestAnimationFrame);
             const [x, y] = editor.view.toScreen([{x}, {y}]);
-            const {{data}} = document.querySelector("#{layer}").getContext("2d").getImageData(x - 2, y - 2, 5, 5);
+            const context = document.querySelector("#{layer}").getContext("2d");
+            const {{data}} = context.getImageData(x - 2, y - 2, 5, 5);
             const pixels = Array.from({{length: 25}}, (_, n) => [...data.slice(4 * n, 4 * n + 4)]);
             return pixels.sort((a, b) => b[3] - a[3])[0];
         }})()""")

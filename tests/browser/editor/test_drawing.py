@@ -16,11 +16,8 @@ def test_one_box_proposes_the_others_and_nested_boxes_join_their_person(desk):
     assert first["head"] == pytest.approx([53, 20, 87, 60], abs=4)
     assert second["body"] == [540, 20, 640, 280]
 
+    desk.press("3")
     desk.drag(50, 20, 90, 62)  # It starts on the body's edge, which must not catch the pointer.
-    desk.press("2")
-    desk.drag(30, 20, 110, 100)
-    desk.press("Control+z", "Control+z", "3")
-    desk.drag(50, 20, 90, 62)
     desk.press("2")
     desk.drag(30, 20, 110, 100)
     first, _ = desk.stored()["people"]
@@ -45,7 +42,7 @@ def test_the_size_rule_is_in_frame_pixels_and_offers_a_head_point(desk, zoom):
     desk.stop_completing()
     desk.press("3")
     desk.drag(300, 250, 320, 279)
-    desk.see("This head box is too small: 20 × 29 px.")  # noqa: RUF001
+    desk.see("Too small: 20 × 29 px")  # noqa: RUF001
     desk.see(desk.task["size_rule"])
     assert desk.people == []
     desk.press("Enter")
@@ -54,11 +51,11 @@ def test_the_size_rule_is_in_frame_pixels_and_offers_a_head_point(desk, zoom):
     assert (small["head"], small["point"], large["head"]) == (None, [310, 264.5], [380, 250, 400, 280])
 
     desk.press("Alt+ArrowUp")
-    desk.see("too small: 20 × 29 px")  # noqa: RUF001
+    desk.see("Too small: 20 × 29 px")  # noqa: RUF001
     assert desk.people[1]["head"] == [380, 250, 400, 280]
 
 
-def test_a_drag_up_and_left_past_the_edge_gives_a_positive_box_inside_the_frame(desk, desk_of):
+def test_a_drag_up_and_left_past_the_edge_gives_a_positive_box_inside_the_frame(desk):
     desk.claim().open()
     desk.drag(60, 150, -40, -30)
     desk.press("Shift+A", "v")
@@ -196,12 +193,13 @@ def test_in_a_crowd_a_drag_repaints_only_what_moves(desk, boxes):
     desk.claim(*(person(n, body=[x, y, x + 12, y + 30]) for n, (x, y) in enumerate(corners))).open()
     desk.drag(6, 8, 100, 500, release=False)
     assert desk.ink_at("hand", 94, 507) == CYAN
-    desk.page.evaluate(
-        "document.querySelector('#labels').getContext('2d').fillRect = () => { window.again = true }"
+    desk.read(
+        "void (document.querySelector('#labels').getContext('2d').reset = () => { window.again = true })"
     )
     desk.page.mouse.move(*desk.on_screen(200, 500))
     assert desk.ink_at("hand", 194, 507) == CYAN
     assert not desk.page.evaluate("window.again")
+    desk.read("delete document.querySelector('#labels').getContext('2d').reset")
     desk.page.mouse.up()
     desk.press("+", "0", "1")
     desk.drag(500, 450, 540, 560)
