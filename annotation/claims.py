@@ -28,7 +28,7 @@ def locked(task: Task) -> Task:
 
 
 def hold(frame: Frame, user: User | None) -> None:
-    frame.claimed_by, frame.claimed_until = user, user and timezone.now() + CLAIM_LASTS
+    frame.claimed_by, frame.claimed_until = user, timezone.now() + CLAIM_LASTS if user else None
     frame.save(update_fields=["claimed_by", "claimed_until"])
 
 

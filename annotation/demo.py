@@ -6,6 +6,7 @@ from django.db import transaction
 
 from annotation.creating import create_frames
 from annotation.datasets.images import checksum_of, store_image
+from annotation.editor.prelabelling import request_prelabels
 from annotation.models import Dataset, Frame
 from footage.models import Recording
 from footage.names import name_key
@@ -59,30 +60,23 @@ def _add_waiting(recording: Recording) -> None:
     ]
     description = "Computer-made frames of the demo's recording, for trying the editor."
     with transaction.atomic():
-        create_frames(Dataset.objects.create(name=WAITING, description=description), frames)
+        dataset = Dataset.objects.create(name=WAITING, description=description)
+        create_frames(dataset, frames)
+        request_prelabels(dataset, None)
 
 
 def _frame(picture: Image, **fields: object) -> Frame:
     fitted = encode(picture)
     stored = store_image(fitted, checksum_of(fitted.content))
-    width, height = stored.size
-    return Frame(
-        image=stored.image,
-        width=width,
-        height=height,
-        source_width=width,
-        source_height=height,
-        checksum=stored.checksum,
-        signature=stored.signature,
-        **fields,
-    )
+    return Frame(**stored.fields, **fields)
 
 
 def _truth(people: People, size: tuple[int, int]) -> Labels:
     """As the guide would have it drawn: a head too small to box is a point."""
     found = []
     for head_xy, boxes in zip(people.heads_xy.tolist(), people.parts_xyxy.tolist(), strict=True):
-        person = {part: box for part, box in zip(PARTS, boxes, strict=True) if not is_small(box, MIN_BOX_PX)}
+        boxed = zip(PARTS, boxes, strict=True)
+        person: dict[str, list[float]] = {part: box for part, box in boxed if not is_small(box, MIN_BOX_PX)}
         found.append(person if "head" in person else {**person, "point": head_xy})
     # The head of someone walking in may be outside the picture while part of their body is in it.
     edges = people.unboxed_xyxy[(sizes(people.unboxed_xyxy) >= 1).all(axis=1)]

@@ -107,17 +107,6 @@ def propose(frame: Frame, labels: Labels, source: str) -> None:
     Frame.objects.filter(pk=frame.pk, revision=0).update(proposed_count=len(proposals["people"]))
 
 
-@transaction.atomic
-def import_labels(frame: Frame, labels: Labels, by: User | None, model: str = "") -> None:
-    """Gives an existing frame imported labels. Its earlier ones can be restored."""
-    if model:
-        propose(frame, labels, model)
-    elif (cleaned := clean_import(frame, labels)) != no_labels():
-        frame.refresh_from_db(fields=["revision", "gold"])
-        write(frame, cleaned, Revision.Kind.IMPORTED, by)
-        _settle_import(frame)
-
-
 def recount(dataset: Dataset) -> None:
     """Brings the counts of small boxes into line with a changed limit."""
     ids = list(dataset.frames.filter(box_count__gt=0).values_list("pk", flat=True))
@@ -128,20 +117,6 @@ def recount(dataset: Dataset) -> None:
             for frame in frames:
                 if (small := count(labels[frame.pk], dataset.min_box_px).small) != frame.small_count:
                     Frame.objects.filter(pk=frame.pk).update(small_count=small)
-
-
-def _settle_import(frame: Frame) -> None:
-    from annotation.quality import rescore  # which reads revisions
-
-    frame.tasks.lapse()
-    frame.tasks.close()
-    frame.state = Frame.State.ACCEPTED if frame.is_complete else Frame.State.WAITING
-    frame.gold &= frame.is_complete
-    frame.author = frame.claimed_by = frame.claimed_until = None
-    frame.wants_second = False
-    frame.save(update_fields=["state", "gold", "author", "claimed_by", "claimed_until", "wants_second"])
-    if frame.gold:
-        rescore(frame.tasks.filter(kind=Task.Kind.GOLD))
 
 
 def _last_of_block(number: int) -> int:

@@ -20,7 +20,9 @@ def next_task(user: User, dataset: Dataset | None = None, after: Task | None = N
     datasets = Dataset.objects.filter(paused=False)
     if dataset:
         datasets = datasets.filter(pk=dataset.pk)
-    unfinished = unfinished_tasks(user).filter(dataset__in=datasets).exclude(pk=after and after.pk)
+    unfinished = (
+        unfinished_tasks(user).filter(dataset__in=datasets).exclude(pk__in=[after.pk] if after else [])
+    )
     if task := unfinished.select_related("frame__dataset", "user").first():
         keep_working(task)
         return task
@@ -30,7 +32,7 @@ def next_task(user: User, dataset: Dataset | None = None, after: Task | None = N
         .order_by("given_at")
         .last()
     )
-    frame = _next_frame(user, datasets, last and last.frame)
+    frame = _next_frame(user, datasets, last.frame if last else None)
     # Leads and ML staff can read every answer, so a test would tell nothing about them.
     if not user.has_role(*CURATE) and (blind := _blind_task(user, datasets, frame)):
         return blind
@@ -45,7 +47,9 @@ def next_task(user: User, dataset: Dataset | None = None, after: Task | None = N
 @transaction.atomic
 def next_review(user: User, dataset: Dataset | None = None, after: Task | None = None) -> Task | None:
     """The submitted frame that has waited longest, among those that no other lead holds."""
-    submitted = Frame.objects.filter(state=Frame.State.SUBMITTED).exclude(pk=after and after.frame_id)
+    submitted = Frame.objects.filter(state=Frame.State.SUBMITTED)
+    if after:
+        submitted = submitted.exclude(pk=after.frame_id)
     if dataset:
         submitted = submitted.filter(dataset=dataset)
     skipped = _tasks_on_frame(user).filter(kind=Task.Kind.VISIT, state=Task.State.SKIPPED)
@@ -64,10 +68,11 @@ def unfinished_tasks(user: User) -> QuerySet[Task]:
 
 def datasets_with_work(user: User) -> QuerySet[Dataset]:
     here = {"dataset": OuterRef("pk")}
-    work = Exists(_free(user, user).filter(**here)) | Exists(_free(user, None).filter(**here))
-    work |= Q(pk__in=unfinished_tasks(user).values("dataset"))
+    work = Q(pk__in=unfinished_tasks(user).values("dataset"))
+    for assignee in (user, None):
+        work |= Q(Exists(_free(user, assignee).filter(**here)))
     if not user.has_role(*CURATE):
-        work |= Exists(_unseen(user).filter(wants_second=True, **here))
+        work |= Q(Exists(_unseen(user).filter(wants_second=True, **here)))
     return Dataset.objects.filter(work, paused=False)
 
 
@@ -116,7 +121,8 @@ def _blind_task(user: User, datasets: QuerySet[Dataset], instead_of: Frame | Non
         if not unaided:
             unseen = unseen.filter(proposal__isnull=False)
         frame = _near(unseen.filter(gold=True), instead_of) if by_chance(dataset.gold_percent) else None
-        if not frame and by_chance(dataset.double_percent):
+        # Twice as often as such frames arise, so that none waits long.
+        if not frame and by_chance(2 * dataset.double_percent):
             frame = _near(unseen.filter(wants_second=True), instead_of)
     else:
         frame = _first(unseen.filter(wants_second=True, dataset__in=datasets).order_by("dataset", "place"))

@@ -24,7 +24,10 @@ PERSON_SCHEMA = {
     "type": "object",
     "properties": {
         "id": {"oneOf": [{"type": "integer"}, {"type": "string"}]},
-        **{part: _numbers(4, nullable=True, description="x1, y1, x2, y2 in frame pixels") for part in PARTS},
+        **{
+            str(part): _numbers(4, nullable=True, description="x1, y1, x2, y2 in frame pixels")
+            for part in PARTS
+        },
         "point": _numbers(2, nullable=True, description="The head of someone too small to box"),
         "occluded": {"type": "boolean"},
         "track": {"type": "integer", "nullable": True},

@@ -1,5 +1,6 @@
 """What the labelling pages show, and the home page too."""
 
+import math
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -12,6 +13,7 @@ from annotation import progress
 from annotation.models import Comment, Dataset, Frame, Proposal, Task
 from annotation.queue import datasets_with_work
 from annotation.roles import CURATE, LABEL, REVIEW
+from annotation.tasks import first_if_visible
 
 SHOWN = 20
 
@@ -49,9 +51,9 @@ def last_day_of(user: User) -> dict[str, Any]:
     handed_in = Task.objects.filter(user=user, state__in=[Task.State.SUBMITTED, Task.State.CLOSED])
     recent = handed_in.filter(submitted_at__gte=timezone.now() - timedelta(days=1))
     done = recent.aggregate(frames=Count("pk"), people=Sum("people_count"), seconds=Sum("seconds"))
-    last = recent.filter(state=Task.State.SUBMITTED).order_by("-submitted_at").values_list("pk", flat=True)
+    last = recent.filter(state=Task.State.SUBMITTED).order_by("-submitted_at")
     return {
-        "last": Task.objects.visible_to(user).filter(pk=last.first()).first(),
+        "last": first_if_visible(last, user),
         "done": progress.Work(str(user), done["frames"], done["people"] or 0, done["seconds"] or 0),
     }
 
@@ -80,8 +82,8 @@ def dashboard_of(dataset: Dataset) -> dict[str, Any]:
     )
     days = progress.frames_by_day(dataset)
     skipped = dataset.tasks.filter(state=Task.State.SKIPPED, kind=Task.Kind.LABEL).values("frame")
-    disputed = dataset.tasks.filter(agreement__lt=progress.LOW_AGREEMENT, kind__in=Task.BLIND)
-    disputed = disputed.order_by("-submitted_at")[:10].values("pk")
+    low = dataset.tasks.filter(agreement__lt=progress.LOW_AGREEMENT, kind__in=Task.BLIND)
+    disputed = low.order_by("-submitted_at")[:10].values("pk")
     assigned = dataset.frames.filter(state=Frame.State.WAITING, assigned_to__isnull=False)
     assigned_counts = dict(assigned.values_list("assigned_to").annotate(Count("pk")).order_by())
     return {
@@ -89,7 +91,8 @@ def dashboard_of(dataset: Dataset) -> dict[str, Any]:
         "total": total,
         "work": work,
         "everyone": everyone,
-        "seconds_left": (everyone.seconds_a_frame or 0) * (total.waiting + total.returned),
+        "seconds_left": 60
+        * math.ceil((everyone.seconds_a_frame or 0) * (total.waiting + total.returned) / 60),
         "days": days,
         "busiest": max(count for _, count in days),
         "skipped": Frame.objects.filter(pk__in=skipped, state=Frame.State.WAITING).order_by("pk")[:10],
@@ -104,7 +107,7 @@ def dashboard_of(dataset: Dataset) -> dict[str, Any]:
 
 def _gold_of(dataset: Dataset) -> dict[str, int]:
     proposed = Exists(Proposal.objects.filter(frame=OuterRef("pk")))
-    frames = dataset.frames.annotate(proposed=proposed).order_by("place").values_list("proposed", flat=True)
+    frames = dataset.frames.order_by("place").values_list(proposed, flat=True)
     gold = list(frames.filter(gold=True))
     assisted = frames.filter(state=Frame.State.WAITING, assigned_to=None).first()
     return {"gold_count": len(gold), "held_back": gold.count(False) if assisted else 0}

@@ -79,7 +79,13 @@ def neighbour(task: Task, later: bool) -> Task | None:
         nearest = own.filter(given_at__gt=task.given_at).order_by("given_at")
     else:
         nearest = own.filter(given_at__lt=task.given_at).order_by("-given_at")
-    return Task.objects.visible_to(task.user).filter(pk=nearest.values_list("pk", flat=True).first()).first()
+    return first_if_visible(nearest, task.user)
+
+
+def first_if_visible(tasks: QuerySet[Task], user: User) -> Task | None:
+    # In one query, SQLite would search all of the user's tasks.
+    first = tasks.values_list("pk", flat=True).first()
+    return Task.objects.visible_to(user).filter(pk=first).first() if first else None
 
 
 def sees_frame(task: Task) -> bool:

@@ -1,4 +1,4 @@
-"""What `serve --demo` starts with: a simulated camera, whose clip a worker analyses like any other."""
+"""What `serve --demo` starts with: a simulated camera, whose clip a worker analyses, and two datasets."""
 
 from datetime import timedelta
 
@@ -17,7 +17,15 @@ CLIP = "demo.mp4"
 
 
 def prepare_demo() -> Recording:
-    """Changes nothing if the demo is there already, so edits to its lines and zones last."""
+    """Changes nothing if the demo is there already, so edits to its lines, zones and labels last."""
+    from annotation.demo import prepare_datasets
+
+    recording = _recording()
+    prepare_datasets(recording)
+    return recording
+
+
+def _recording() -> Recording:
     if known := Recording.objects.filter(camera__simulated=True, name=CLIP).first():
         return known
     from vision.simulation.demo import write_demo

@@ -8,6 +8,7 @@ from PIL import Image
 
 from annotation.creating import create_frames
 from annotation.models import Dataset, Frame, Task
+from annotation.transfer.attaching import apply, change_for
 from vision.labels import clean
 
 SIZE = (704, 576)
@@ -41,6 +42,11 @@ def add_frames(dataset, names, given=None, model="", **fields):
     image = default_storage.save("frames/grey.png", ContentFile(file.getvalue()))
     frames = [Frame(name=name, image=image, width=SIZE[0], height=SIZE[1], **fields) for name in names]
     return create_frames(dataset, frames, given, model=model)
+
+
+def import_labels(frame, labels, by=None):
+    apply([change_for(frame, labels, frame.dataset.min_box_px, "")], by, "")
+    frame.refresh_from_db()
 
 
 class Tab:

@@ -11,7 +11,7 @@ from tests.annotation.labelling import Tab, add_frames, labels, make_dataset
     [
         ("/", "There is nothing to label"),
         ("/labelling/", "There is nothing to label"),
-        ("/labelling/review/", "Nothing to check"),
+        ("/labelling/review/", "Nothing to review"),
         ("/labelling/progress/", "No datasets yet"),
     ],
 )
@@ -41,7 +41,7 @@ def test_the_dashboard_gives_progress_and_time(three_frames, annotator, lead, ti
     assert figures == {**states, "people": 4, "boxes": 4, "small": 0}
     assert (work["frames"], work["seconds_a_frame"], work["seconds_a_person"]) == (2, 30, 15)
     assert [count for _, count in frames_by_day(three_frames)][-4:] == [0, 1, 0, 1]
-    assert "About 30 s of labelling left" in lead.get(f"/labelling/progress/{three_frames.pk}/").text
+    assert "About 1 min of labelling left" in lead.get(f"/labelling/progress/{three_frames.pk}/").text
 
 
 def test_a_lead_assigns_the_next_frames(three_frames, annotator, lead):

@@ -4,7 +4,7 @@ import pytest
 
 from annotation import history, workflow
 from annotation.models import Dataset, Task
-from tests.annotation.labelling import Tab, add_frames, labels, make_dataset
+from tests.annotation.labelling import Tab, add_frames, import_labels, labels, make_dataset
 
 ANSWER = labels(1, 2, 3, 4)
 
@@ -45,7 +45,8 @@ def all_that_is_seen(tab):
         tab.get(),
         tab.client.get(tab.task["url"]),
     ]
-    varying = r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[\d:.]+Z|"id":\d+,"author"|\b[A-Za-z0-9]{64}\b|annotator-\d|"owner": \d+'
+    varying = r'[0-9a-f-]{36}|\d{4}-\d\d-\d\dT[\d:.]+Z|"id":\d+,"author"'
+    varying += r'|\b[A-Za-z0-9]{64}\b|annotator-\d|"owner": \d+'
     image = tab.get("image/")
     return [(reply.status_code, re.sub(varying, "", reply.text)) for reply in replies], dict(image.headers)
 
@@ -80,7 +81,7 @@ def test_gold_is_given_once_and_scored_against_the_answer_as_it_now_is(gold, ann
     assert Tab.next(annotator).row.kind == Tab.next(lead).row.kind == "label"
     Tab.visit(lead, gold).save(labels(1, 2))
     assert scores(lead) == {str(annotator.user): 1}
-    history.import_labels(gold, labels(1), lead.user)
+    import_labels(gold, labels(1), lead.user)
     assert scores(lead) == {str(annotator.user): 0.67}
 
 

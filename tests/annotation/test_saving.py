@@ -5,7 +5,7 @@ import pytest
 from annotation import history
 from annotation.models import Revision
 from annotation.usable import labelled_frames
-from tests.annotation.labelling import Tab, labels, make_dataset, person
+from tests.annotation.labelling import Tab, import_labels, labels, make_dataset, person
 
 SMALL = person(7, "imported", head=[5, 5, 25, 25])
 
@@ -118,7 +118,7 @@ def test_late_proposals_neither_overwrite_nor_conflict(tab):
 
 def test_an_import_over_work_in_progress_loses_neither(tab, lead):
     tab.save(labels(1))
-    history.import_labels(tab.frame, labels(5, origin="imported"), lead.user)
+    import_labels(tab.frame, labels(5, origin="imported"), lead.user)
     assert tab.save(labels(1, 2)).json()["kept"] == 3
     assert [found for _, found in labelled_frames(tab.frame.dataset)] == [labels(5, origin="imported")]
     assert [history.read(tab.frame, number) for number in (1, 3)] == [labels(1), labels(1, 2)]

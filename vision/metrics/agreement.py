@@ -55,5 +55,5 @@ def _known(parts_xyxy: Floats) -> Mask:
 
 def _outside(people: People, regions_xyxy: Floats) -> People:
     heads = people.heads_xy[:, None]
-    inside = ((heads >= regions_xyxy[:, :2]) & (heads <= regions_xyxy[:, 2:])).all(axis=2).any(axis=1)
+    inside = np.any(np.all((heads >= regions_xyxy[:, :2]) & (heads <= regions_xyxy[:, 2:]), axis=2), axis=1)
     return People(people.heads_xy[~inside], people.parts_xyxy[~inside])
