@@ -44,12 +44,14 @@ def choose_useful(
                 job.progress(share * (done_s + t) / total_s)
             done_s += recording.duration_s
     seen = np.fromfile(notes, CANDIDATE)
-    seen = seen[np.isin(seen["recording"], [recording.pk for recording in recordings])]
+    camera_of = {recording.pk: recording.camera_id for recording in recordings}
+    seen = seen[np.isin(seen["recording"], list(camera_of))]
+    cameras = np.array([camera_of[pk] for pk in seen["recording"]])
     held = list(
         dataset.frames.filter(duplicate_of=None).exclude(signature=b"").values_list("signature", flat=True)
     )
     best = most_useful(
-        cells_of([row.tobytes() for row in seen["signature"]]), seen["doubt"], cells_of(held), count
+        cells_of([row.tobytes() for row in seen["signature"]]), seen["doubt"], cameras, cells_of(held), count
     )
     short = " The rest look the same as those, or as frames of the dataset." if len(best) < count else ""
     job.log(f"Picked {len(best):,} of {len(seen):,} frames looked at.{short}")

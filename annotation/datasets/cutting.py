@@ -34,7 +34,7 @@ def cut_frames(job: Running) -> None:
     if job.checkpoint is None:
         count = job.args.get("most_useful")
         picked = choose_useful(job, dataset, recordings, count, CHOOSING_SHARE) if count else None
-        with job.commit({"finished": 0, "picked": picked}):
+        with job.commit({"finished": 0, "added": 0, "picked": picked}):
             pass
     done = 0.0 if job.checkpoint["picked"] is None else CHOOSING_SHARE
     share_a_second = (1 - done) / sum(recording.duration_s for recording in recordings)
@@ -82,7 +82,7 @@ def _cut(job: Running, dataset: Dataset, recording: Recording) -> Iterator[float
 
 
 def _add(job: Running, dataset: Dataset, recording_id: int, frames: list[Frame]) -> int:
-    with work.adding(job, [str(frame.image) for frame in frames], job.checkpoint) as used:
+    with work.adding(job, [str(frame.image) for frame in frames]) as used:
         # Its time may have been corrected since the job began.
         recording = Recording.objects.select_for_update().filter(pk=recording_id).first()
         if recording is None:
@@ -101,4 +101,6 @@ def _add(job: Running, dataset: Dataset, recording_id: int, frames: list[Frame])
         taken = set(same.values_list("key", flat=True))
         new = create_frames(dataset, [frame for frame in frames if name_key(frame.name) not in taken])
         used.update(str(frame.image) for frame in new)
+        with job.commit({**job.checkpoint, "added": job.checkpoint["added"] + len(new)}):
+            pass
     return len(new)

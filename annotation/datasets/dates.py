@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 from dateutil import parser
 
-from footage.name_times import FIRST_YEAR, LAST_YEAR, times_in
+from footage.name_times import FIRST_YEAR, LAST_YEAR, MONTH, times_in
 from vision.errors import BadInput
 
 # What a date means, by the order of its parts: "dmy", "mdy" or "ymd". An unambiguous one has only PLAIN.
 Readings: TypeAlias = dict[str, datetime]
-PLAIN = ""
+ORDERS, PLAIN = ("dmy", "mdy", "ymd"), ""
 NUMERIC = re.compile(r"(?<![\d:./-])(\d{1,4})([-/.]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:])\.?")
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001 - local, as spreadsheets have no zones
 # Two defaults that differ in every part show which parts the text left out.
@@ -27,25 +27,17 @@ class DateOnly(BadInput):
 def in_cell(text: str, zone: tzinfo | None = None) -> Readings:
     """`zone` is the one whose abbreviations, like BST or CEST, are understood."""
     text = " ".join(unicodedata.normalize("NFKC", text).split()).lstrip("'")
-    if number := re.fullmatch(r"(\d{5})(?:[.,](\d+))?", text):
-        if not number[2]:
-            raise DateOnly
-        days = float(f"{number[1]}.{number[2]}")
-        readings = {PLAIN: SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))}
-    elif re.fullmatch(r"\d{10}(\.\d+|\d{3})?", text) or re.search("[年년]|^\\d{4}[-\\d]+_", text):
-        readings = in_name(text)
-    else:
-        readings = _parsed(text, zone)
+    readings = _read(_without_serials(text), zone)
     if plausible := {order: at for order, at in readings.items() if FIRST_YEAR <= at.year <= LAST_YEAR}:
         return plausible
     raise BadInput(
-        f"“{text}” is not a date and time from {FIRST_YEAR} to {LAST_YEAR}, like 2026-03-29 14:30:00."
+        f"“{text[:60]}” is not a date and time from {FIRST_YEAR} to {LAST_YEAR}, like 2026-03-29 14:30:00."
     )
 
 
 def in_name(name: str) -> Readings:
-    moments = times_in(name)
-    readings = {order: at for at in moments for order in ("dmy", "mdy", "ymd") if _is_spelt(at, order, name)}
+    moments, name = times_in(name), unicodedata.normalize("NFKC", name)
+    readings = {order: at for at in moments for order in ORDERS if _is_spelt(at, order, name)}
     return (
         readings
         if len(set(readings.values())) == len(moments)
@@ -57,11 +49,17 @@ def in_name(name: str) -> Readings:
 
 def common_orders(many: Iterable[Readings]) -> set[str]:
     """The orders in which every one of these dates can be read: 13/02/2026 settles what 01/02/2026 means."""
-    orders = {"dmy", "mdy", "ymd"}
+    orders = set(ORDERS)
     for readings in many:
         if readings and PLAIN not in readings:
             orders &= set(readings)
     return orders
+
+
+def past(readings: Readings) -> Readings:
+    """Without the readings that lie in the future, unless all do."""
+    tomorrow = datetime.now(UTC).date() + timedelta(days=1)
+    return {order: at for order, at in readings.items() if at.date() <= tomorrow} or readings
 
 
 def meant(readings: Readings, orders: set[str]) -> list[datetime]:
@@ -75,11 +73,30 @@ def _is_spelt(at: datetime, order: str, name: str) -> bool:
     return bool(re.search(r"(?<!\d)" + r"[-_. ]?".join(parts[part] for part in order), name))
 
 
-def _parsed(text: str, zone: tzinfo | None) -> Readings:
+def _without_serials(text: str) -> str:
+    """A spreadsheet's cell that has lost its format holds days since an epoch, and shares of a day."""
+    serial = re.fullmatch(r"(\d{5})(?:(?: 0)?[.,](\d+)|( .+))?", text)
+    if not serial:
+        return text
+    at = SPREADSHEET_EPOCH + timedelta(int(serial[1]), round(float(f"0.{serial[2] or 0}") * 86_400))
+    return str(at) if serial[2] else f"{at.date()}{serial[3] or ''}"
+
+
+def _read(text: str, zone: tzinfo | None) -> Readings:
+    """dateutil reads what people write. It would guess at what recorders write, which `in_name` knows."""
     text = re.sub(r"(?i)\b(UTC|GMT) ?(?=[+-]\d)", "", text)  # dateutil reads GMT+1 as an hour behind.
-    text = re.sub(r"^(\d{4}):(\d\d):(\d\d) ", r"\1-\2-\3 ", text)  # as cameras write it
-    text = re.sub(r"(?<=[ T])(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", text)
-    return {order: at for order, spelt in _year_first(text).items() if (at := _whole(spelt, zone))}
+    text = re.sub(r"^(\d{4}):(\d\d):(\d\d) ", r"\1-\2-\3 ", text)  # as EXIF has it
+    text = re.sub(r"_(?=\d\d:)", " ", text).upper()
+    is_written = NUMERIC.search(text) or re.search(MONTH, text.lower())
+    names_zone = re.search(r" (?!UTC|GMT)[A-Z]{3,5}$", text)
+    if (
+        (":" not in text or not is_written)
+        and not names_zone
+        and (readings := in_name(text.replace("/", "-")))
+    ):
+        return readings
+    spellings = _year_first(text) if is_written or re.fullmatch(r"\d{8}", text) else {}
+    return {order: at for order, spelt in spellings.items() if (at := _whole(spelt, zone))}
 
 
 def _year_first(text: str) -> dict[str, str]:
@@ -107,7 +124,7 @@ def _whole(text: str, zone: tzinfo | None) -> datetime | None:
     try:
         at, other = (parser.parse(text, default=default, tzinfos=offset) for default in DEFAULTS)
         at.utcoffset()
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None
     if at.date() != other.date():
         return None

@@ -1,14 +1,15 @@
 """Where and when a still was taken: from a CSV, or else from its folders and name, or else from the file."""
 
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
-from django.utils import timezone
 from tzlocal import get_localzone_name
 
 from annotation.datasets import dates
@@ -53,9 +54,16 @@ class Cameras:
             camera = same[0] if len(same) == 1 else camera_named(name, self.upload.created_by)
             if camera not in self._known[_words(camera.name)]:
                 self._known[_words(camera.name)].append(camera)
+                self._longest = max(self._longest, len(_words(camera.name)))
                 self.made.append(camera)
             self._named[name] = camera
         return self._named[name]
+
+    def learn(self, rows: Iterable[Row]) -> None:
+        """A camera that a CSV names is then known in folder and file names too."""
+        for row in filter(lambda row: row.camera, rows):
+            with _blamed(row):
+                self.named(row.camera)
 
     def of(self, path: str) -> Camera | None:
         """The nearest folder that is a camera's name, or else the longest such name in the file's own."""
@@ -78,32 +86,34 @@ class Cameras:
         return camera.site.zone if camera else self.usual_zone
 
 
-def from_rows(rows: list[tuple[Row, Camera | None]], cameras: Cameras) -> list[Details]:
+def from_rows(rows: Iterable[tuple[Row, Camera | None]], cameras: Cameras) -> list[Details]:
     """Takes each row with the camera to use if it names none. A CSV's times get no clock correction."""
-    found, readings = [], []
-    tables = defaultdict(list)
+    found = []
+    stated = cameras.upload.date_order
+    orders: dict[str, set[str]] = defaultdict(lambda: {stated} if stated else set(dates.ORDERS))
     for row, otherwise in rows:
-        details, times = Details(split=row.split), {}
-        try:
+        details, readings = Details(split=row.split), {}
+        with _blamed(row):
             details.camera = cameras.named(row.camera) if row.camera else otherwise
-            times = dates.in_cell(row.time, cameras.zone_of(details.camera)) if row.time else {}
-        except dates.DateOnly:
-            details.remark = f"{row} has no time of day, so its date is not used."
-        except BadInput as problem:
-            raise BadInput(f"{row}: {problem}") from None
-        found.append(details)
-        readings.append(times)
-        tables[row.table].append(times)
-    stated = {cameras.upload.date_order} - {""}
-    orders = {table: stated or _usual(dates.common_orders(times)) for table, times in tables.items()}
-    for (row, _), details, times in zip(rows, found, readings, strict=True):
-        try:
-            if times:
+            try:
+                readings = dates.in_cell(row.time, cameras.zone_of(details.camera)) if row.time else {}
+            except dates.DateOnly:
+                details.remark = f"{row} has no time of day, so its date is not used."
+            orders[row.table] &= dates.common_orders([readings])
+            if not orders[row.table]:
+                raise BadInput(f"its date is not in the order {'chosen' if stated else 'of the others'}.")
+        found.append((row, details, readings))
+    for row, details, readings in found:
+        possible = orders[row.table]
+        # Spreadsheets that shorten the year put it last: 13/07/26 is of 2026, and so may 26/07/13 be.
+        recent = dates.past(readings)
+        if "ymd" not in recent or recent["ymd"] < max(recent.values()):
+            possible = possible - {"ymd"} or possible
+        if readings:
+            with _blamed(row):
                 zone = ZoneInfo(zone_named(row.zone)) if row.zone else cameras.zone_of(details.camera)
-                details.taken_at = entered_instant(_one(times, orders[row.table], row.time), zone)
-        except BadInput as problem:
-            raise BadInput(f"{row}: {problem}") from None
-    return found
+                details.taken_at = entered_instant(_one(readings, possible, row.time), zone)
+    return [details for _, details, _ in found]
 
 
 class NameTimes:
@@ -138,14 +148,15 @@ def split_of(path: str) -> str:
 
 
 def _in_path(path: str) -> dates.Readings:
-    readings = dates.in_name(PurePosixPath(path).stem) or dates.in_name(path.replace("/", " "))
-    tomorrow = timezone.now().date() + timedelta(days=1)
-    return {order: at for order, at in readings.items() if at.date() <= tomorrow} or readings
+    return dates.past(dates.in_name(PurePosixPath(path).stem) or dates.in_name(path.replace("/", " ")))
 
 
-def _usual(orders: set[str]) -> set[str]:
-    """Spreadsheets that shorten the year put it last."""
-    return orders - {"ymd"} or orders
+@contextmanager
+def _blamed(row: Row) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as problem:
+        raise BadInput(f"{row}: {problem}") from None
 
 
 def _one(readings: dates.Readings, orders: set[str], text: str) -> datetime:
@@ -157,4 +168,4 @@ def _one(readings: dates.Readings, orders: set[str], text: str) -> datetime:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\d+|[^\W\d_]+", name_key(name)))
+    return tuple(re.findall(r"\d+|[^\d\s_.,()\[\]-]+", name_key(unicodedata.normalize("NFKC", name))))

@@ -4,7 +4,7 @@ from annotation.datasets.duplicates import flag_near_duplicates
 from annotation.history import recount
 from jobs.registry import Queue, Running, handler
 
-handler(work.DELETE, queue=Queue.ANALYSIS)(delete_in_batches)
+handler(work.DELETE, queue=Queue.QUICK)(delete_in_batches)
 
 
 @handler(work.CUT, queue=Queue.ANALYSIS)
@@ -16,6 +16,7 @@ def cut(job: Running) -> None:
 
 
 @handler(work.ADD_STILLS, queue=Queue.ANALYSIS)
+@handler(work.ADD_FEW_STILLS, queue=Queue.QUICK)
 def add(job: Running) -> None:
     from annotation.datasets.stills import add_stills
 

@@ -1,7 +1,7 @@
 """The job that makes frames of an upload's stills. A faulty CSV stops it before it has added any."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import datetime
@@ -117,24 +117,22 @@ class Intake:
 
     def _plan(self) -> None:
         """Works out each still's camera, and what the CSVs say. Only a first attempt writes the remarks."""
-        paths = Paths(
-            {still.path for still in self.stills}, {still.name: still.path for still in self.stills}
-        )
-        about_stills = [(row, paths.of(row)) for row in self.rows]
-        about_frames = self._earlier_frames([row for row, path in about_stills if path is None])
-        about_stills = [(row, path) for row, path in about_stills if path]
+        every = dict.fromkeys(still.path for still in self.stills)
+        paths = Paths(every if self.rows else [], {still.name: still.path for still in self.stills})
+        matched = [(row, paths.of(row)) for row in self.rows]
+        about_stills = [(row, path) for row, path in matched if path]
+        about_frames = self._earlier_frames([row for row, path in matched if not path])
+        rows = [row for row, _ in about_stills] + [row for row, _ in about_frames]
+        subjects = [path for _, path in about_stills] + [frame.pk for _, frame in about_frames]
         is_first = self.job.checkpoint is None
         # Cameras are made on the way, and a faulty row takes them back.
         with self.job.commit(self.job.checkpoint or 0):
+            self.cameras.learn(rows)
             named = {path for row, path in about_stills if row.camera}
-            camera_of = {
-                still.path: self.cameras.of(still.path) for still in self.stills if still.path not in named
-            }
-            given = [(row, camera_of.get(path or "")) for row, path in about_stills]
-            stated = from_rows([*given, *((row, frame.camera) for row, frame in about_frames)], self.cameras)
-            subjects = [path for _, path in about_stills] + [frame.pk for _, frame in about_frames]
-            self.stated = _agreed([row for row, _ in about_stills + about_frames], subjects, stated)
-            self.camera_of = camera_of
+            self.camera_of = {path: self.cameras.of(path) for path in every if path not in named}
+            otherwise = [self.camera_of.get(path) for _, path in about_stills]
+            otherwise += [frame.camera for _, frame in about_frames]
+            self.stated = _agreed(rows, subjects, from_rows(zip(rows, otherwise, strict=True), self.cameras))
             if is_first:
                 for camera in self.cameras.made:
                     self._remark("", f"Added the camera “{camera}” to {camera.site}.")
@@ -263,7 +261,7 @@ def _name_of(still: Source) -> str:
     return tidy(tidy(still.name)[-MAX_NAME_LENGTH:])
 
 
-def _agreed(rows: list[Row], subjects: list[object], stated: list[Details]) -> dict[object, Details]:
+def _agreed(rows: list[Row], subjects: Sequence[object], stated: list[Details]) -> dict[object, Details]:
     first: dict[object, tuple[Row, Details]] = {}
     for row, subject, details in zip(rows, subjects, stated, strict=True):
         earlier, said = first.setdefault(subject, (row, details))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -66,14 +67,12 @@ def read_table(name: str, text: str) -> tuple[list[Row], list[str]]:
             raise BadInput(
                 f"{where} has more cells than the header. Put a value that holds the separator in quotes."
             )
-        if cells.get("split") and cells["split"].casefold() not in SPLITS:
+        if cells.get("split") and _word(cells["split"]) not in SPLITS:
             raise BadInput(f"{where}: the split “{cells['split']}” is none of train, val and test.")
         file, camera, site, time, date, zone, split = (cells.get(key, "") for key in HEADINGS)
         camera = f"{site}/{camera}" if site and camera else camera
         zone = zone or ("UTC" if in_utc else "")
-        rows.append(
-            Row(name, number, file, camera, _joined(date, time), zone, SPLITS.get(split.casefold(), ""))
-        )
+        rows.append(Row(name, number, file, camera, _joined(date, time), zone, SPLITS.get(_word(split), "")))
         if len(rows) > MAX_ROWS:
             raise BadInput(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
     return rows, [
@@ -118,9 +117,7 @@ def _open(name: str, text: str) -> tuple[Iterator[tuple[int, list[str]]], list[s
     for separator in SEPARATORS:
         lines = _lines(name, text, separator)
         for number, line in islice(lines, HEADER_WITHIN):
-            keys = [
-                re.sub(r"[\W_]|utc|gmt", "", re.sub(r"[(\[].*", "", name_key(heading))) for heading in line
-            ]
+            keys = [re.sub("utc|gmt", "", _word(re.sub(r"[(\[].*", "", heading))) for heading in line]
             found = {
                 key: next((word for word in words.split() if word in keys), "")
                 for key, words in HEADINGS.items()
@@ -159,9 +156,17 @@ def _cell(text: str) -> str:
     return "" if text.casefold() in BLANKS else text
 
 
+def _word(text: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
 def _joined(date: str, time: str) -> str:
     """A time column may hold the time of day alone, or repeat the date."""
-    if date and re.fullmatch(r"(?i)[\d:.,h]{4,15} ?([ap]\.?m\.?)? ?([a-z]{1,5})? ?([+-][\d:]+)?", time):
+    if (
+        date
+        and not re.match(r"\d{5}[.,]|\d{10}", time)
+        and re.fullmatch(r"(?i)[\d:.,h]{3,22} ?([ap]\.?m\.?)? ?([a-z]{1,5})? ?([+-][\d:]+)?", time)
+    ):
         return f"{re.sub(r'[ T]0?0:00(:00)?$', '', date)} {time}"
     return time or date
 

@@ -19,6 +19,7 @@ from jobs.models import Job
 from vision.errors import BadInput
 
 MAX_FILE_BYTES = 50 * 10**9
+QUICK_BYTES = 200 * 10**6  # Less than this takes seconds, and need not wait behind analyses.
 OPTIONS = ["camera_name", "folders_are_cameras", "date_order"]
 COUNTS = ["added", "with_camera", "with_time", "updated", "skipped", "near_duplicates"]
 
@@ -78,17 +79,16 @@ def start(upload: StillUpload, by: User) -> Job:
     upload.refresh_from_db(fields=["job"], from_queryset=StillUpload.objects.select_for_update())
     if upload.job and not is_open(upload):
         return upload.job
-    if not any(upload.folder.glob("*.name")):
+    size_bytes = sum(path.stat().st_size for path in upload.folder.glob("*"))
+    if not size_bytes:
         raise BadInput("This upload has no files. They are kept for a day after the last one came.")
     upload.folder.touch()
     audit.record(by, "added stills", upload.dataset)
     upload.remarks.all().delete()
     vars(upload).update(dict.fromkeys(COUNTS, 0))
-    job = work.start(
-        work.ADD_STILLS, upload.dataset, f"Add stills to {upload.dataset}", by, upload=str(upload.pk)
-    )
-    Job.objects.filter(pk=job.pk).update(url=upload.get_absolute_url())
-    job.url, upload.job = upload.get_absolute_url(), job
+    name = work.ADD_FEW_STILLS if size_bytes < QUICK_BYTES else work.ADD_STILLS
+    title, url = f"Add stills to {upload.dataset}", upload.get_absolute_url()
+    upload.job = job = work.start(name, upload.dataset, title, by, url, upload=str(upload.pk))
     upload.save()
     return job
 

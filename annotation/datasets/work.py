@@ -19,15 +19,18 @@ from vision.errors import BadInput
 CUT = "cut frames"
 CUT_MOMENT = "cut a moment"
 ADD_STILLS = "add stills"
+ADD_FEW_STILLS = "add a few stills"
 COMPARE = "find near-duplicates"
 RECOUNT = "recount small boxes"
 DELETE = "delete frames"
-NEWS_FOR, NEWS_AMONG = timedelta(minutes=2), 1000
+NEWS_FOR, NEWS_AMONG = timedelta(minutes=1), 1000
 
 
-def start(name: str, dataset: Dataset, title: str, by: User | None, **args: Any) -> Job:
+def start(name: str, dataset: Dataset, title: str, by: User | None, url: str = "", **args: Any) -> Job:
     args = {"dataset": dataset.pk, **args}
-    return enqueue(name, args, title=title, url=dataset.get_absolute_url(), by=by, key=f"{name} {dataset.pk}")
+    return enqueue(
+        name, args, title=title, url=url or dataset.get_absolute_url(), by=by, key=f"{name} {dataset.pk}"
+    )
 
 
 def jobs_on(dataset: Dataset) -> JobQuerySet:
@@ -38,7 +41,7 @@ def just_ended(jobs: JobQuerySet) -> Job | None:
     """The latest of these jobs to fail or to cut frames, while its outcome is news."""
     news = Q(state=Job.State.FAILED) | Q(state=Job.State.DONE, name=CUT)
     latest = Job.objects.values("pk")[:NEWS_AMONG]
-    return jobs.filter(news, pk__in=latest, finished_at__gt=timezone.now() - NEWS_FOR).for_listing().first()
+    return jobs.filter(news, pk__in=latest, finished_at__gt=timezone.now() - NEWS_FOR).defer("args").first()
 
 
 def dataset_of(job: Running) -> Dataset:
@@ -48,7 +51,7 @@ def dataset_of(job: Running) -> Dataset:
 
 
 @contextmanager
-def adding(job: Running, images: list[str], checkpoint: Any) -> Iterator[set[str]]:
+def adding(job: Running, images: list[str], checkpoint: Any = None) -> Iterator[set[str]]:
     """A transaction that adds frames. Of the stored `images`, only those put in its set outlast it."""
     used: set[str] = set()
     try:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Indices
 from vision.boxes import BODY
 from vision.counting.fusion import SURE_SCORE
 from vision.counting.stills import Seen
@@ -19,10 +19,11 @@ def doubt_in(seen: Seen) -> float:
     return float(((4 * scores * (1 - scores)) ** 2).sum()) + disagreement
 
 
-def most_useful(candidates: Cells, doubts: Floats, held: Cells, count: int) -> list[int]:
+def most_useful(candidates: Cells, doubts: Floats, cameras: Indices, held: Cells, count: int) -> list[int]:
     """Rows of `candidates`, best first. Fewer than `count` if the rest repeat what is held or picked.
 
     Each pick is the furthest from all that is held or picked, with distance weighted by rank in doubt.
+    A camera weighs less with each pick, or the busiest would get them all.
     """
     points = candidates.astype(np.float32)
     weights = LEAST_WEIGHT + np.searchsorted(np.sort(doubts), doubts) / max(len(doubts), 1)
@@ -31,10 +32,12 @@ def most_useful(candidates: Cells, doubts: Floats, held: Cells, count: int) -> l
         nearest = np.minimum(nearest, _distances(points, held[start : start + BLOCK]))
     originals = Originals(np.vstack([held, candidates]), len(held))
     picked: list[int] = []
+    turns = np.ones(len(points))
     while len(picked) < count and nearest.max(initial=0) > TOLERANCE:
-        best = int(np.where(nearest > TOLERANCE, nearest * weights, 0).argmax())
+        best = int(np.where(nearest > TOLERANCE, nearest * weights / turns, 0).argmax())
         if originals.match_or_add(len(held) + best) is None:
             picked.append(best)
+            turns[cameras == cameras[best]] += 1
             nearest = np.minimum(nearest, _distances(points, candidates[best : best + 1]))
         nearest[best] = 0
     return picked

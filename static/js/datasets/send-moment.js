@@ -12,6 +12,8 @@ export async function sendMoment({ t, video }) {
   const menu = find("#send-to", HTMLSelectElement);
   const { url = "", recording } = dialog.dataset;
   video.pause();
+  // A toast lies outside the player, where full screen would hide it.
+  if (document.fullscreenElement) document.exitFullscreen();
   const shownT = video.readyState && !video.seeking ? video.currentTime : t;
   try {
     /** @type {{id: number, name: string}[]} */

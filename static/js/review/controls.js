@@ -1,5 +1,6 @@
 /** The player's buttons and keys. */
 
+import { sendMoment } from "../datasets/send-moment.js";
 import { find } from "../dom.js";
 import { elapsed } from "./clock.js";
 
@@ -23,6 +24,7 @@ const KEYS = {
   "-": "zoomOut",
   0: "fit",
   f: "fullScreen",
+  l: "send",
   "?": "help",
 };
 
@@ -50,6 +52,7 @@ export function connectControls(player, timeline) {
     zoomOut: () => timeline.zoom(0.5),
     fit: () => timeline.show(0, Infinity),
     fullScreen: () => (document.fullscreenElement ? document.exitFullscreen() : frame.requestFullscreen()),
+    send: () => sendMoment(player),
     help: () => find("#keys", HTMLDialogElement).showModal(),
   };
   for (const button of frame.querySelectorAll("button")) {
