@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import CharField, Count, Q, QuerySet, Sum
+from django.db.models.functions import Cast, Left
 from django.utils import timezone
 
 from accounts.models import User
@@ -100,11 +101,13 @@ def frames_by_day(dataset: Dataset) -> list[tuple[date, int]]:
     """Frames submitted on each of the last days, in UTC."""
     today = timezone.now().date()
     days = [today - timedelta(days=ago) for ago in reversed(range(DAYS))]
-    starts = [datetime.combine(day, time(), timezone.get_default_timezone()) for day in days]
-    since = {str(n): Count("kind", filter=Q(submitted_at__gte=start)) for n, start in enumerate(starts)}
-    recent = dataset.tasks.filter(kind=Task.Kind.LABEL, submitted_at__gte=starts[0])
-    running = [*recent.aggregate(**since).values(), 0]
-    return [(day, running[n] - running[n + 1]) for n, day in enumerate(days)]
+    recent = dataset.tasks.filter(
+        kind=Task.Kind.LABEL, submitted_at__gte=datetime.combine(days[0], time(), UTC)
+    )
+    # On SQLite, TruncDate calls Python for each row.
+    day_text = Left(Cast("submitted_at", CharField()), len("2000-01-01"))
+    counts = dict(recent.values_list(day_text).annotate(Count("kind")).order_by())
+    return [(day, counts.get(day.isoformat(), 0)) for day in days]
 
 
 def _submitted(dataset: Dataset) -> QuerySet[Task]:

@@ -185,8 +185,6 @@ def figures(count: int) -> Iterator[Figure]:
             held = lead("GET", f"/api/datasets/{pk}/progress/")
             yield Figure("Thousands of frames", held["frames"] / 1000)
             yield Figure("Millions of boxes", held["boxes"] / 1e6)
-            for boxes, parts in ((BOXES_A_FRAME, 3), (1000, 3), (1000, 1)):
-                yield saving(annotator, boxes, parts)
             yield p95("Next frame to label", 200, partial(labelling_ms, annotator))
             yield p95("Next frame to review", 200, partial(reviewing_ms, lead))
             for name, call, path in (
@@ -206,6 +204,9 @@ def figures(count: int) -> Iterator[Figure]:
                 ("Frames of a dataset, last page", lead, f"/datasets/{pk}/?page=99999"),
             ):
                 yield p95(name, 200, partial(page_ms, call, path))
+            # Last, when the workers have long finished starting.
+            for boxes, parts in ((BOXES_A_FRAME, 3), (1000, 3), (1000, 1)):
+                yield saving(annotator, boxes, parts)
 
 
 if __name__ == "__main__":

@@ -22,7 +22,6 @@ NAVIGATION = (
     ("Label", "annotation:home", "tag"),
     ("Label review", "annotation:review_queue", "check-badge"),
     ("Datasets", "annotation:datasets", "rectangle-stack"),
-    ("Datasets", "annotation:datasets", "rectangle-stack"),
     ("Progress", "annotation:progress", "chart-bar"),
     ("Jobs", "jobs:list", "queue-list"),
     ("People", "accounts:people", "users"),
