@@ -1,11 +1,13 @@
 """The job that imports: all of a source or, if it fails or is stopped, none."""
 
+import gc
 import os
-import posixpath
 import secrets
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 
 from django.core.files.base import ContentFile
@@ -13,7 +15,7 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError
 
 from accounts import audit
-from annotation.creating import create_frames
+from annotation.creating import clean_import, create_frames
 from annotation.datasets.duplicates import flag_near_duplicates
 from annotation.datasets.images import MAX_STILL_MB, StoredImage, checksum_of
 from annotation.history import current_labels
@@ -46,7 +48,7 @@ def run_import(job: Running) -> None:
         discard_abandoned()
         dataset = dataset_for(row)
         settings = (dataset.min_box_px, dataset.keep_size) if dataset else (MIN_BOX_PX, not row.fit)
-        with opened(row) as archive:
+        with _tuned(), opened(row) as archive:
             found = read_labels(archive, row.format, lambda share: job.progress(share * READING_SHARE))
             check_room(sum(archive.size(sheet.path) for sheet in found.sheets if sheet.path))
             with staging(job, *settings) as hidden:
@@ -58,12 +60,27 @@ def run_import(job: Running) -> None:
         flag_near_duplicates(row.dataset)
 
 
+@contextmanager
+def _tuned() -> Iterator[None]:
+    """Labels are many small objects with no cycles, so searching them for garbage is wasted time. And by
+    default a decoding thread waits longer for each turn of the interpreter than its picture takes.
+    """
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(1_000_000)
+    sys.setswitchinterval(0.0002)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
+
+
 class _Work:
     def __init__(
         self, job: Running, row: Import, found: Found, dataset: Dataset | None, hidden: Dataset
     ) -> None:
         self.job, self.row, self.found, self.dataset, self.hidden = job, row, found, dataset, hidden
-        self.frames = Frames(dataset)
+        self.frames = Frames(dataset, row.name)
         self.tally = Tally(found, hidden.min_box_px)
         self.targets = targets_of(found.classes(), row.map)
         self.new: list[tuple[Frame, Labels | None]] = []
@@ -81,7 +98,7 @@ class _Work:
         pictures = _pictures(archive, pictured, self.hidden.keep_size)
         for picture, sheet, name in zip(pictures, pictured, names_for(pictured), strict=True):
             if isinstance(picture, str):
-                self.tally.notes.append(sheet.skipped(picture))
+                self.tally.notes += sheet.skipped(picture)
             else:
                 self._take(sheet, name, *picture)
             self._step()
@@ -104,8 +121,8 @@ class _Work:
         if frame := self.frames.with_image(name, checksum, fitted.content):
             self.known.append((sheet, frame, target._replace(size=frame.size)))
             return
-        free = self.frames.free_name(name, posixpath.splitext(self.row.name)[0][:80])
-        if free.count("/") and not name.endswith(free):
+        free = self.frames.free_name(name)
+        if len(free) > len(name):
             why = f"Another picture in the dataset has its name, so it was added as {free}."
             self.tally.notes.append(sheet.note("repaired", why))
         image = f"{folder_of(self.hidden.name)}/{secrets.token_hex(12)}{fitted.suffix}"
@@ -113,8 +130,9 @@ class _Work:
         stored = StoredImage(
             image, fitted.size, fitted.source_size, fitted.orientation, checksum, fitted.signature
         )
-        frame = Frame(name=free, split=sheet.split, group=sheet.sequence[:255], **stored.fields)
-        frame.source_frame = sheet.number if (sheet.number or 0) >= 0 else None
+        frame = Frame(name=free, split=sheet.split, **stored.fields)
+        if sheet.number is not None and sheet.number >= 0:
+            frame.source_frame, frame.group = sheet.number, sheet.sequence[:255] or self.frames.source
         labels = self._labels(sheet, target)
         self.new.append((frame, labels))
         self.tally.add("added", labels, sheet.split)
@@ -135,6 +153,7 @@ class _Work:
 
     def _attach(self, sheet: Sheet, frame: Frame, target: Target, current: Labels | None) -> None:
         labels, model = self._labels(sheet, target), self.row.model
+        labels = labels and clean_import(frame, labels)
         if labels and not labels["people"] and frame.people_count and not model:
             # Most tools list an image that nobody has labelled just as they do an empty one.
             why = "It has no people, but its frame has. The frame was left as it is."

@@ -24,7 +24,8 @@ OTHER_SHAPE = 0.15  # Pixels that are not square account for less than this.
 class Frames:
     """A dataset's frames by name and by source frame. Each is given out once."""
 
-    def __init__(self, dataset: Dataset | None) -> None:
+    def __init__(self, dataset: Dataset | None, source_name: str) -> None:
+        self.source = posixpath.splitext(source_name)[0][:80]
         frames = list(dataset.frames.only(*FIELDS)) if dataset else []
         self.keys = {frame.key for frame in frames}
         self.sources = {frame.group for frame in frames if frame.source_frame is not None}
@@ -52,7 +53,7 @@ class Frames:
         for sheet in sheets:
             found = self._named(sheet) if sheet.number is None else self._numbered(sheet, alone)
             if why := _why_not(sheet, found):
-                notes.append(sheet.skipped(why))
+                notes += sheet.skipped(why)
             else:
                 claims[found[0]].append(sheet)
         pairs = []
@@ -60,7 +61,7 @@ class Frames:
             best = [sheet for sheet in rivals if sheet.split == frame.split] or rivals
             winner = best[0] if len(best) == 1 else None
             why = f"Its image is missing, and other labels fit the frame {frame.name} as well."
-            notes += [sheet.skipped(why) for sheet in rivals if sheet is not winner]
+            notes += [note for sheet in rivals if sheet is not winner for note in sheet.skipped(why)]
             if winner:
                 pairs.append((winner, frame))
                 self.taken.add(frame.pk)
@@ -90,18 +91,19 @@ class Frames:
         if exact := [frame for frame in named if _parts(frame.name) == _parts(sheet.image)]:
             return exact
         found = self.by_number.get(sheet.number, []) + [one for one in named if one.source_frame is None]
-        if own := [frame for frame in found if _is_of(frame, sheet.sequence)]:
+        if own := [frame for frame in found if _is_of(frame, sheet.sequence or self.source)]:
             return own
         if not alone or len(self.sources) > 1:
             return []
         # A gt.txt seldom names its video. An imported sequence, though, has the name that its files gave.
         return [one for one in found if one.recording_name or one.source_frame is None or not sheet.sequence]
 
-    def free_name(self, name: str, folder: str) -> str:
-        """Where another picture has the name, a folder sets the new one apart."""
-        folders = (folder if copy == 1 else f"{folder} ({copy})" for copy in count(1))
-        while name_key(name := tidy(name[-MAX_NAME_LENGTH:])) in self.keys:
-            name = f"{next(folders)}/{posixpath.basename(name)[-150:]}"
+    def free_name(self, wanted: str) -> str:
+        """Where another picture has the name, a folder named after the source sets the new one apart."""
+        folders = (self.source if copy == 1 else f"{self.source} ({copy})" for copy in count(1))
+        name = tidy(wanted)[-MAX_NAME_LENGTH:]
+        while name_key(name) in self.keys:
+            name = tidy(f"{next(folders)}/{wanted[-150:]}")
         self.keys.add(name_key(name))
         return name
 

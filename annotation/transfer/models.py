@@ -63,7 +63,7 @@ class Import(Transfer):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("annotation:import_detail", args=[self.pk])
+        return f"/datasets/import/{self.pk}/"  # reverse() loads every view, which would slow the command.
 
     @property
     def part(self) -> Path:

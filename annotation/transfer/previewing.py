@@ -33,15 +33,10 @@ def run_preview(job: Running) -> None:
         found = read_labels(archive, row.format, job.progress)
         pictured = [sheet for sheet in found.sheets if sheet.path]
         samples = [] if row.path else _samples(archive, pictured)
-    frames = Frames(dataset_for(row))
+    frames = Frames(dataset_for(row), row.name)
     pairs, missing = frames.without_images([sheet for sheet in found.sheets if not sheet.path])
-    unreadable = [
-        sheet.note("skipped", shape.skip, [shape])
-        for sheet in found.sheets
-        for shape in sheet.shapes
-        if shape.skip
-    ]
-    notes = found.notes + missing + unreadable
+    usable = [*pictured, *(sheet for sheet, _ in pairs)]
+    notes = found.notes + missing + [note for sheet in usable for note in sheet.faults()]
     row.notes = notes
     row.preview = {
         **described(found, targets_of(found.classes(), row.map)),

@@ -1,13 +1,14 @@
 """Turns a sheet into a frame's labels: classes mapped, boxes placed on the frame, and people joined."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple, cast
 
 from vision.errors import BadInput
 from vision.formats.linking import link
 from vision.formats.sheets import Action, Note, Shape, Sheet
-from vision.labels import MARKS, Labels, Mark, Person, head_points, is_small
+from vision.labels import MARKS, Labels, Mark, Origin, Person, head_points, is_small
 
 Size = tuple[float, float]
 ROUNDING_PX = 1.001  # Tools differ by a pixel on where a picture starts and ends. That is no repair.
@@ -24,10 +25,7 @@ class Target(NamedTuple):
     has_image: bool = True
 
 
-class Placed(NamedTuple):
-    shape: Shape
-    mark: str
-    xy: list[float]
+Placed = tuple[Shape, Mark, list[float]]
 
 
 def assemble(
@@ -35,29 +33,24 @@ def assemble(
 ) -> tuple[Labels | None, list[Note]]:
     """No labels where nothing is left, unless the file itself says that nobody is there."""
     work = _Assembly(sheet, frame)
-    placed = [found for shape in sheet.shapes if (found := work.place(shape, targets.get(shape.name)))]
     try:
-        people = work.join([one for one in placed if one.mark != "ignore"])
+        people = work.join(list(work.place(sheet.shapes, targets)))
     except BadInput as error:
         raise BadInput(f"{sheet.image}: {error}") from None
-    ignored = [one.xy for one in placed if one.mark == "ignore"]
+    ignored = [xy for _, xy in work.ignored]
     notes = work.notes + [sheet.note(action, why, shapes) for (action, why), shapes in work.remarks.items()]
     # A skipped row may have been a person, and an ignored region may cover a crowd.
-    nobody = not people and (sheet.nobody or (sheet.labelled and not sheet.shapes))
+    nobody = len(ignored) == len(sheet.shapes) and (sheet.nobody or (sheet.labelled and not ignored))
     if not (people or ignored or nobody):
         return None, notes
-    return {
-        "people": people,
-        "ignored": ignored,
-        "nobody": nobody and len(placed) == len(sheet.shapes),
-    }, notes
+    return {"people": people, "ignored": ignored, "nobody": nobody}, notes
 
 
 def outlines(sheet: Sheet, frame: Target) -> list[tuple[str, list[float]]]:
     """Each shape's class and its place on the frame, whatever the class is mapped to."""
     work = _Assembly(sheet, frame)
-    placed = (work.place(shape, "body") for shape in sheet.shapes)
-    return [("ignore" if one.shape.region else one.shape.name, one.xy) for one in placed if one]
+    placed = list(work.place(sheet.shapes, {shape.name: "body" for shape in sheet.shapes}))
+    return [(shape.name, xy) for shape, _, xy in placed] + [("ignore", xy) for _, xy in work.ignored]
 
 
 class _Assembly:
@@ -65,6 +58,7 @@ class _Assembly:
         self.sheet, self.frame = sheet, frame
         self.notes: list[Note] = []
         self.remarks: dict[tuple[Action, str], list[Shape]] = defaultdict(list)
+        self.ignored: list[tuple[Shape, list[float]]] = []
         self.orientation = 1
         self.basis = self._basis()
 
@@ -86,7 +80,21 @@ class _Assembly:
     def remark(self, action: Action, why: str, shape: Shape) -> None:
         self.remarks[action, why].append(shape)
 
-    def place(self, shape: Shape, target: str | None) -> Placed | None:
+    def place(self, shapes: list[Shape], targets: Mapping[str, str | None]) -> Iterator[Placed]:
+        width, height = self.frame.size
+        scale_x, scale_y = width / self.basis[0], height / self.basis[1]
+        people = {name for name, target in targets.items() if target in MARKS and self.orientation == 1}
+        for shape in shapes:
+            # Counting sets have hundreds of thousands of points, and nearly all need nothing but scaling.
+            if len(shape.xy) == 2 and shape.name in people and not (shape.skip or shape.region):
+                x, y = shape.xy[0] * scale_x, shape.xy[1] * scale_y
+                if 0 <= x <= width and 0 <= y <= height:
+                    yield shape, "point", [x, y]
+                    continue
+            if placed := self._with_care(shape, targets.get(shape.name)):
+                yield placed
+
+    def _with_care(self, shape: Shape, target: str | None) -> Placed | None:
         if skip := shape.skip or _why_not(shape, target):
             self.remark("skipped", skip, shape)
             return None
@@ -94,16 +102,20 @@ class _Assembly:
         if not xy:
             self.remark("skipped", repairs[0], shape)
             return None
-        mark = "ignore" if shape.region else "point" if len(xy) == 2 else str(target)
-        if mark in MARKS and len(xy) == 4 and (mark == "point" or shape.unscored):
-            if shape.unscored:
-                repairs.append("Its flag is 0, so the person counts, as a head point with no box.")
-            person = _person(1, [Placed(shape, "head" if mark == "point" else mark, xy)])
-            mark, xy = "point", head_points({"people": [person], "ignored": [], "nobody": False})[0]
-            xy = [round(value, 2) for value in xy]
         for why in filter(None, (shape.repair, *repairs)):
             self.remark("repaired", why, shape)
-        return Placed(shape, mark, xy)
+        if shape.region or target == "ignore":
+            self.ignored.append((shape, xy))
+            return None
+        mark = cast(Mark, target)
+        if len(xy) == 4 and (mark == "point" or shape.unscored):
+            if shape.unscored:
+                self.remark(
+                    "repaired", "Its flag is 0: the person counts, as a head point with no box.", shape
+                )
+            person = _person(1, [(shape, "head" if mark == "point" else mark, xy)])
+            xy = head_points({"people": [person], "ignored": [], "nobody": False})[0]
+        return shape, "point" if len(xy) == 2 else mark, xy
 
     def _on_frame(self, given: Sequence[float]) -> tuple[list[float], list[str]]:
         """In pixels of the frame, with the repairs that it took; or nothing, with the reason."""
@@ -136,29 +148,35 @@ class _Assembly:
     def join(self, placed: list[Placed]) -> list[Person]:
         groups: dict[Hashable, list[Placed]] = defaultdict(list)
         for one in placed:
-            groups[one.shape.group].append(one)
+            groups[one[0].group].append(one)
         loose = groups.pop(None, [])
         joined = []
         for group in map(self._without_stand_ins, groups.values()):
             # Some tools group a whole family, which is no help in telling its people apart.
-            if len({one.mark for one in group}) < len(group):
+            if len({mark for _, mark, _ in group}) < len(group):
                 loose += group
             else:
                 joined.append(group)
-        linked = link([cast(Mark, one.mark) for one in loose], [one.xy for one in loose])
-        joined += [[loose[index] for index in person] for person in sorted(linked, key=min)]
+        marks = [mark for _, mark, _ in loose]
+        if len(set(marks)) > 1:
+            joined += [[loose[index] for index in one] for one in link(marks, [xy for _, _, xy in loose])]
+        else:
+            joined += [[one] for one in loose]
         limit = self.frame.min_box_px
-        for one in (one for group in joined for one in group):
-            if one.mark != "point" and is_small(one.xy, limit):
-                self.remark("small", f"Under {limit:g} px on its longer side: kept, marked small.", one.shape)
+        for shape, mark, xy in chain.from_iterable(joined):
+            if mark != "point" and is_small(xy, limit):
+                self.remark("small", f"Under {limit:g} px on its longer side: kept, marked small.", shape)
         return [_person(number, group) for number, group in enumerate(joined, 1)]
 
     def _without_stand_ins(self, group: list[Placed]) -> list[Placed]:
-        firm = {one.mark for one in group if not one.shape.stand_in}
-        spare = [one for one in group if one.shape.stand_in and one.mark in firm]
-        for one in spare:
-            self.remark("skipped", "Its person has another box of the same part.", one.shape)
-        return [one for one in group if one not in spare] if spare else group
+        firm = {mark for shape, mark, _ in group if not shape.stand_in}
+        kept = []
+        for shape, mark, xy in group:
+            if shape.stand_in and mark in firm:
+                self.remark("skipped", "Its person has another box of the same part.", shape)
+            else:
+                kept.append((shape, mark, xy))
+        return kept
 
 
 def _why_not(shape: Shape, target: str | None) -> str:
@@ -172,14 +190,21 @@ def _why_not(shape: Shape, target: str | None) -> str:
 
 
 def _person(number: int, marks: list[Placed]) -> Person:
-    at = {one.mark: one.xy for one in marks}
-    return {
+    origins: dict[Mark, Origin] = {}
+    person: Person = {
         "id": number,
-        "body": at.get("body"),
-        "head_shoulder": at.get("head_shoulder"),
-        "head": at.get("head"),
-        "point": at.get("point"),
-        "occluded": any(one.shape.occluded for one in marks),
-        "track": next((one.shape.track for one in marks if one.shape.track is not None), None),
-        "origins": {mark: "imported" for mark in MARKS if mark in at},
+        "body": None,
+        "head_shoulder": None,
+        "head": None,
+        "point": None,
+        "occluded": False,
+        "track": None,
+        "origins": origins,
     }
+    for shape, mark, xy in marks:
+        person[mark], origins[mark] = xy, "imported"
+        if shape.occluded:
+            person["occluded"] = True
+        if person["track"] is None:
+            person["track"] = shape.track
+    return person

@@ -29,7 +29,7 @@ USUAL_NAMES = {
 def class_key(name: str) -> str:
     """The same for Head-Shoulder, head_shoulder and “head shoulder”."""
     name = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"[\s_\-'’&]+", "", name) or name  # noqa: RUF001
+    return re.sub(r"[\s_\-'’&]+|\.$", "", name) or name  # noqa: RUF001
 
 
 USUAL = {class_key(name): target for target, names in USUAL_NAMES.items() for name in names.split(",")}

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from vision.formats.parsing import (
-    OUTLINE,
-    ROTATED,
     is_true,
     number,
     numbers,
@@ -16,7 +14,7 @@ from vision.formats.parsing import (
     track_of,
     turned,
 )
-from vision.formats.sheets import Note, Shape, Sheet, Unreadable, enclosing, from_xywh
+from vision.formats.sheets import OUTLINE, ROTATED, Note, Shape, Sheet, Unreadable, enclosing, from_xywh
 from vision.formats.source import Source, split_of_file
 from vision.formats.writing import Files, Item, by_split, plain, xywh
 from vision.labels import PARTS

@@ -21,10 +21,14 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
     split = split_of_file(file)
     listing = source.nearest(file, rf"id_hw_{split}\.json")
     heights_widths = parse_json(source.text(listing)) if listing else {}
-    for line, text in lines(source.text(file)):
+    whole = source.text(file)
+    listed = enumerate(map(json.dumps, parse_json(whole)), 1) if whole.startswith("[") else lines(whole)
+    for line, text in listed:
         try:
             record = parse_json(text.rstrip(","))
-            name, entries = str(record["ID"]), list(record.get("gtboxes") or [])
+            name, entries = str(record.get("ID") or "").strip(), list(record.get("gtboxes") or [])
+            if not name:
+                raise KeyError("ID")
         except MALFORMED as error:
             why = cause_of(error).replace("line 1, ", "")
             source.notes.append(Note("skipped", file, why, rows=f"line {line}"))

@@ -8,8 +8,6 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
 from vision.formats.parsing import (
-    OUTLINE,
-    ROTATED,
     is_true,
     number,
     parse_xml,
@@ -19,7 +17,7 @@ from vision.formats.parsing import (
     whole,
 )
 from vision.formats.sequences import NAMES_FILE, Numbered, Sequence, sequences_of
-from vision.formats.sheets import Row, Shape, Sheet, Unreadable, enclosing, from_xywh
+from vision.formats.sheets import OUTLINE, ROTATED, Row, Shape, Sheet, Unreadable, enclosing, from_xywh
 from vision.formats.source import Source, split_named, split_of_file
 from vision.formats.writing import UNSPLIT, Files, Item, element, plain, xml_text
 from vision.labels import MARKS, Person

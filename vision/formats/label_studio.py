@@ -7,8 +7,19 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from vision.formats.archive import is_image
-from vision.formats.parsing import OUTLINE, ROTATED, number, parse_json, size_of, turned
-from vision.formats.sheets import MALFORMED, Note, Shape, Sheet, Unreadable, cause_of, enclosing, from_xywh
+from vision.formats.parsing import number, parse_json, size_of, turned
+from vision.formats.sheets import (
+    MALFORMED,
+    OUTLINE,
+    ROTATED,
+    Note,
+    Shape,
+    Sheet,
+    Unreadable,
+    cause_of,
+    enclosing,
+    from_xywh,
+)
 from vision.formats.source import Source, split_of_file
 
 UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")

@@ -27,7 +27,7 @@ def link(marks: Sequence[Mark], places: Sequence[Sequence[float]]) -> list[list[
                 people[column].append(loose[row])
                 loose[row] = -1
         people += [[index] for index in loose if index >= 0]
-    return people
+    return sorted(people, key=min)
 
 
 def _match(

@@ -24,8 +24,7 @@ def from_centres(xy: Floats) -> Floats:
 
 
 def head_shapes(heads_xy: Floats) -> list[Shape]:
-    finite = np.isfinite(heads_xy).all(axis=1).tolist()
-    return [
-        Shape(row, "head", xy, skip="" if usable else "It is not a usable number.")
-        for row, (xy, usable) in enumerate(zip(heads_xy.tolist(), finite, strict=True), 1)
-    ]
+    shapes = [Shape(row, "head", xy) for row, xy in enumerate(heads_xy.tolist(), 1)]
+    for index in np.flatnonzero(~np.isfinite(heads_xy).all(axis=1)):
+        shapes[index].skip = "It is not a usable number."
+    return shapes

@@ -4,7 +4,10 @@ import csv
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from operator import not_
 from typing import Any
 from xml.etree import ElementTree
 
@@ -16,8 +19,8 @@ from vision.formats.sheets import Unreadable, enclosing
 
 LARGEST = 1e15
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")  # noqa: RUF001
-ROTATED = "It is a rotated box, and was replaced by the upright box around it."
-OUTLINE = "It is an outline, and was replaced by the box around it."
+SPACED_NUMBERS = re.compile(r"[-\d. ]*")
+COMMENT = re.compile(r"(^|\s)#(?![A-Z]).*")  # A spreadsheet's #N/A is a cell.
 
 
 def number(value: Any) -> float:
@@ -85,19 +88,20 @@ def names_in(text: str) -> list[str]:
 
 def cells(line: str) -> list[str]:
     """A row of numbers. Where anything else parts them, a comma is a decimal sign."""
-    line = line.partition("#")[0].strip()
-    spaced = re.search(r'[^,\s"]\s+[^,\s"]|"\s+"', line)
+    if SPACED_NUMBERS.fullmatch(line):
+        return line.split()
+    line = COMMENT.sub("", unicodedata.normalize("NFKC", line)).strip()
+    spaced = re.match(r'"?[^,\s"]+(,\d+)?"?\s+"?[^,\s]', line)
     delimiter = next((mark for mark in ";\t|" if mark in line), " " if spaced else ",")
-    if '"' in line:
-        found = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True))
-        if len(found) == 1 and '"' not in found[0]:  # A spreadsheet quotes a row that it took for one cell.
-            return cells(found[0])
-    else:
-        found = line.split() if delimiter == " " else line.split(delimiter)
-    found = [cell.strip() for cell in found]
-    filled = [place for place, cell in enumerate(found) if cell]
-    found = found[filled[0] : filled[-1] + 1] if filled else []
-    return cells(found[0]) if len(found) == 1 and found[0] != line else found
+    if delimiter == " ":
+        line = re.sub(r",(?!\d)", " ", " ".join(line.split()))
+    found = next(csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
+    found = list(dropwhile(not_, (cell.strip() for cell in found)))
+    while found and not found[-1]:
+        found.pop()
+    if found and found[0] != line and re.search(r"\d[\s,]+[-\d.]+[\s,]+[-\d.]", found[0]):
+        return cells(found[0])  # A spreadsheet took the whole row for one cell.
+    return found
 
 
 def is_data(row: Sequence[str]) -> bool:

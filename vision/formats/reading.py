@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from vision.errors import BadInput
 from vision.formats.archive import Archive, is_image
 from vision.formats.sheets import MALFORMED, Note, Sheet, Unreadable, cause_of
-from vision.formats.source import Source, name_of, shared_tail
+from vision.formats.source import Source, name_of, shared_tail, split_named
 from vision.formats.table import FORMATS, Format, format_named
 
 LABEL_SUFFIXES = (".json", ".xml", ".txt", ".csv", ".tsv", ".odgt", ".jsonl", ".mat")
@@ -42,8 +42,9 @@ def read_labels(
             if isinstance(error, BadInput) and not isinstance(error, Unreadable):
                 raise
             failures.append(Note("skipped", file, cause_of(error)))
-    if failures and not sheets:
-        raise BadInput(f"{failures[0].file} cannot be read as {chosen.title}. {failures[0].why}")
+    if not sheets:
+        first = [*failures, *source.notes, Note("skipped", files[0], "It lists no images.")][0]
+        raise BadInput(f"{first.file} cannot be read as {chosen.title}. {first.why}")
     source.used.update(files)
     sheets = _merged([_located(sheet, source) for sheet in sheets])
     if not archive.only:
@@ -53,6 +54,8 @@ def read_labels(
             if name not in seen:
                 why = "No labels name it." if is_image(name) else f"It holds no {chosen.title} labels."
                 source.notes.append(Note("skipped", name, why))
+    for sheet in sheets:  # as when a split's own folder is all that is given
+        sheet.split = sheet.split or ("" if archive.only else split_named(archive.title.removesuffix(".zip")))
     return Found(chosen, sheets, failures + source.notes)
 
 

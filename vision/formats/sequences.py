@@ -1,7 +1,6 @@
 """Frames by their number in a video, as MOT and CVAT's tracks have them."""
 
-import csv
-import io
+import json
 import posixpath
 import re
 from collections import defaultdict
@@ -9,14 +8,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
+from vision.errors import BadInput
 from vision.formats.archive import is_image
-from vision.formats.parsing import whole
-from vision.formats.sheets import Sheet, Unreadable
+from vision.formats.parsing import parse_json, whole
+from vision.formats.sheets import MALFORMED, Sheet, Unreadable, cause_of
 from vision.formats.source import Source, stem_key
 from vision.formats.writing import UNSPLIT, Item
 from vision.labels import Person
 
-NAMES_FILE = "frame_names.tsv"  # These formats name an image by its number, so its own name is kept here.
+NAMES_FILE = "frame_names.json"  # These formats name an image by its number, so its own name is kept here.
 MAX_NUMBER = 2**31 - 1
 
 
@@ -31,11 +31,10 @@ class Sequence:
         return posixpath.basename(self.folder)
 
     def names_text(self, first: int) -> str:
-        text = io.StringIO()
-        # The leading ./ keeps a spreadsheet from taking a name for a formula.
-        rows = [(n + first, f"./{item.name}", int(item.labels["nobody"])) for n, item in self.items.items()]
-        csv.writer(text, "excel-tab").writerows([("frame", "name", "nobody"), *rows])
-        return text.getvalue()
+        facts = {
+            n + first: {"name": one.name, "nobody": one.labels["nobody"]} for n, one in self.items.items()
+        }
+        return json.dumps(facts, indent=1)
 
     def tracked(self) -> Iterator[tuple[int, int, Person]]:
         """Each person with their frame's number and a track that nobody else on that frame has."""
@@ -79,11 +78,14 @@ class Numbered:
         """`first` is the number that the label file gives to the video's first frame."""
         self.template, self.first = template, first
         self.images = _by_number([name for name in images if is_image(name)], first)
-        self.names: dict[int, list[str]] = {}
+        self.names: dict[int, tuple[str, bool]] = {}
         self.doubtful = False
         if file := source.nearest(template.file, re.escape(NAMES_FILE)):
-            rows = csv.reader(source.text(file).splitlines(), "excel-tab")
-            self.names = {int(row[0]): row[1:] for row in rows if len(row) == 3 and row[0].isdecimal()}
+            try:
+                listed = parse_json(source.text(file)).items()
+                self.names = {whole(n): (str(one["name"]), one.get("nobody") is True) for n, one in listed}
+            except MALFORMED as error:
+                raise BadInput(f"{file} cannot be read. {cause_of(error)}") from None
         self.sheets: dict[int, Sheet] = {}
         for frame in sorted({*self.images, *self.names}):
             self.sheet(frame)
@@ -91,11 +93,11 @@ class Numbered:
     def sheet(self, frame: int) -> Sheet:
         if frame not in self.sheets:
             path = self.images.get(frame)
-            name = posixpath.basename(path) if path else f"{frame:06}"
-            own_name, nobody = self.names.get(frame, ("", "0"))
+            name = posixpath.basename(path) if path else f"{frame:06}" if frame >= 0 else "(no frame)"
+            own_name, nobody = self.names.get(frame, ("", False))
             self.sheets[frame] = replace(
                 self.template,
-                nobody=nobody == "1",
+                nobody=nobody,
                 image=own_name or posixpath.join(self.template.sequence, name),
                 path=path,
                 sought=True,

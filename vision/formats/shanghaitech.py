@@ -20,7 +20,8 @@ def heads(content: bytes) -> Floats:
 
 def read(source: Source, file: str) -> Iterator[Sheet]:
     # Each of the four folders has an IMG_1.
-    folders = [part for part in file.split("/")[:-1] if re.match(r"part_|(train|test)_data", part, re.I)]
+    around = [source.archive.title.removesuffix(".zip"), *file.split("/")[:-1]]
+    folders = [part for part in dict.fromkeys(around) if re.match(r"part_[AB]|(train|test)_data", part, re.I)]
     name = "/".join([*folders, posixpath.basename(file)[3:-4]])
     shapes = head_shapes(heads(source.archive.read(file)))
     beside = posixpath.join(posixpath.dirname(posixpath.dirname(file)), "images", posixpath.basename(name))

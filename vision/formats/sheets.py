@@ -9,6 +9,8 @@ from vision.errors import BadInput
 
 Action = Literal["skipped", "repaired", "small", "noted"]
 Row = int | str
+ROTATED = "It is a rotated box, and was replaced by the upright box around it."
+OUTLINE = "It is an outline, and was replaced by the box around it."
 # What parsed JSON or XML of the wrong shape raises in a reader.
 MALFORMED = (ValueError, KeyError, IndexError, TypeError, AttributeError, OverflowError)
 
@@ -76,9 +78,17 @@ class Sheet:
         rows = ", ".join(dict.fromkeys(str(shape.row) for shape in shapes))
         return Note(action, self.file, why, self.image, rows and f"{self.unit} {rows}", len(shapes), frames)
 
-    def skipped(self, why: str) -> Note:
-        """For the whole sheet."""
-        return Note("skipped", self.file, why, self.image, "", len(self.shapes), 1)
+    def faults(self) -> list[Note]:
+        """The rows that are skipped whatever becomes of the rest."""
+        return [self.note("skipped", shape.skip, [shape]) for shape in self.shapes if shape.skip]
+
+    def skipped(self, why: str) -> list[Note]:
+        """For the whole sheet. What would be wrong with it next time is named too."""
+        notes = self.faults()
+        notes.append(Note("skipped", self.file, why, self.image, "", len(self.shapes) - len(notes), 1))
+        if rotated := [shape for shape in self.shapes if shape.repair == ROTATED]:
+            notes.append(self.note("noted", "It is a rotated box, and would be imported upright.", rotated))
+        return notes
 
 
 def cause_of(error: Exception) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from vision.formats.archive import Archive, is_image
-from vision.formats.parsing import cells, is_data, lines, names_in
+from vision.formats.parsing import NUMBER, cells, is_data, lines, names_in
 from vision.formats.sheets import Note, Sheet
 
 SPLIT_WORDS = {
@@ -15,6 +15,7 @@ SPLIT_WORDS = {
     **dict.fromkeys(("val", "valid", "validation"), "val"),
     **dict.fromkeys(("test", "testing"), "test"),
 }
+FILLER_WORDS = ("data", "set", "images", "labels", "obj", "annotations", "coco")
 IMAGE_FOLDERS = ("images", "jpegimages", "img1", "frames", "img", "imgs")
 SPLIT_LIST = re.compile(rf"(|.*?/)(ImageSets/(?:\w+/)?)?({'|'.join(SPLIT_WORDS)})\.txt", re.IGNORECASE)
 LAYOUT_FOLDER = re.compile(r"labels|annotations|unsplit|obj(_\w+)?_data", re.IGNORECASE)
@@ -41,9 +42,11 @@ class Source:
         return self.archive.text(name)
 
     def rows(self, name: str) -> Iterator[tuple[int, list[str]]]:
-        """The numbered rows of a table of numbers."""
+        """The numbered rows of a table of numbers, less any remark after them."""
         for row, line in lines(self.text(name)):
             if is_data(found := cells(line)):
+                while len(found) > 5 and not NUMBER.fullmatch(found[-1]):
+                    found.pop()
                 yield row, found
             else:
                 self.notes.append(Note("skipped", name, "It is text, not a label.", rows=f"line {row}"))
@@ -111,7 +114,7 @@ def without_suffix(name: str) -> str:
 
 
 def stem_key(name: str) -> str:
-    return without_suffix(posixpath.basename(name)).casefold()
+    return " ".join(without_suffix(posixpath.basename(name)).casefold().split())
 
 
 def name_of(path: str) -> str:
@@ -126,26 +129,24 @@ def name_of(path: str) -> str:
 
 def shared_tail(a: str, b: str) -> int:
     """How many parts two paths have in common at their ends."""
-    ends = [without_suffix(path).casefold().split("/")[::-1] for path in (a, b)]
+    ends = [" ".join(without_suffix(path).casefold().split()).split("/")[::-1] for path in (a, b)]
     return len(posixpath.commonprefix(ends))
 
 
-def split_named(path: str) -> str:
-    """The split that the innermost part of a path names: train2017, instances_val.json, test_data."""
-    for part in reversed(path.casefold().split("/")):
-        words = re.findall(r"[a-z]+", part)
-        # “train_station” is a place, so a word of the split that leads a name must be all that it says.
-        plain = [
-            word for word in words if word not in ("data", "set", "images", "labels", "obj", "annotations")
-        ]
-        if plain and plain[-1] in SPLIT_WORDS:
-            return SPLIT_WORDS[plain[-1]]
+def split_named(folders: str) -> str:
+    """By the innermost folder that says nothing else: train2017 or test_data, but not train_station."""
+    for folder in reversed(folders.casefold().split("/")):
+        words = [word for word in re.findall(r"[^\W\d_]+", folder) if word not in FILLER_WORDS]
+        if len(words) == 1 and words[0] in SPLIT_WORDS:
+            return SPLIT_WORDS[words[0]]
     return ""
 
 
 def split_of_file(file: str) -> str:
-    """For a file that labels many images, whose own name may give their split."""
-    return split_named(posixpath.splitext(file)[0])
+    """For a file that labels many images, whose name may end in their split: instances_val2017.json."""
+    folders, name = posixpath.split(posixpath.splitext(file)[0])
+    words = [word for word in re.findall(r"[a-z]+", name.casefold()) if word not in FILLER_WORDS]
+    return SPLIT_WORDS.get(words[-1] if words else "") or split_named(folders)
 
 
 def _fit(image: str, name: str, sheet: Sheet) -> tuple[int, ...]:
@@ -163,5 +164,6 @@ def _fit(image: str, name: str, sheet: Sheet) -> tuple[int, ...]:
 
 def _contradicts(image: str, sheet: Sheet) -> bool:
     """A label file in one split's folder is not for an image of the same name in another's."""
-    splits = {split_named(posixpath.dirname(path)) for path in (image, sheet.file)}
-    return len(splits - {""}) == 2
+    folders = [path.split("/")[:-1] for path in (image, sheet.file)]
+    shared = len(posixpath.commonprefix(folders))
+    return len({split_named("/".join(own[shared:])) for own in folders} - {""}) == 2

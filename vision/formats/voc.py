@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from vision.formats.parsing import ROTATED, is_true, number, parse_xml, size_of, track_of, turned
-from vision.formats.sheets import Shape, Sheet, Unreadable, from_xywh
+from vision.formats.parsing import is_true, number, parse_xml, size_of, track_of, turned
+from vision.formats.sheets import ROTATED, Shape, Sheet, Unreadable, from_xywh
 from vision.formats.source import Source, name_of, stem_key
 from vision.formats.writing import Files, Item, by_split, element, plain, xml_text
 from vision.labels import PARTS

@@ -7,8 +7,8 @@ from functools import lru_cache
 import yaml
 
 from vision.errors import BadInput
-from vision.formats.parsing import OUTLINE, ROTATED, first_data, names_in, number, whole
-from vision.formats.sheets import Shape, Sheet, Unreadable, enclosing
+from vision.formats.parsing import first_data, names_in, number, whole
+from vision.formats.sheets import OUTLINE, ROTATED, Shape, Sheet, Unreadable, enclosing
 from vision.formats.source import SPLIT_LIST, Source, name_of
 from vision.formats.writing import UNSPLIT, Files, Item, by_split
 from vision.labels import PARTS, boxes_of
@@ -62,7 +62,7 @@ def _classes(file: str, text: str) -> tuple[dict[int, str], bool]:
         return dict(enumerate(names_in(text))), False
     try:
         # Every value is read as text, or a class named “no” would be False.
-        settings = yaml.load(text.replace("\t", "  ").rstrip("\x00\x1a"), yaml.BaseLoader)
+        settings = yaml.load(re.sub("[\t\xa0]", "  ", text).rstrip("\x00\x1a"), yaml.BaseLoader)
         names = settings.get("names", [])
         pairs = names.items() if isinstance(names, dict) else enumerate(names)
         if isinstance(names, str):
