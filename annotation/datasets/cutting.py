@@ -8,7 +8,7 @@ from annotation.creating import create_frames
 from annotation.datasets import work
 from annotation.datasets.choosing import choose_useful
 from annotation.datasets.duplicates import flag_near_duplicates
-from annotation.datasets.images import checksum_of, store_image
+from annotation.datasets.images import checksum_of, folder_of, store_image
 from annotation.datasets.timing import set_time
 from annotation.models import Dataset, Frame
 from footage.files import check_room
@@ -66,7 +66,7 @@ def _cut(job: Running, dataset: Dataset, recording: Recording) -> Iterator[float
 
     def store(number: int, t: float, pixels: Image) -> Frame:
         fitted = encode(pixels)._replace(source_size=index.video.size)
-        stored = store_image(fitted, checksum_of(fitted.content))
+        stored = store_image(fitted, checksum_of(fitted.content), folder_of(dataset.pk))
         return Frame(source_frame=number, source_s=t, split=job.args.get("split", ""), **stored.fields)
 
     while frames := [store(number, frame.t, frame.bgr(size)) for number, frame in islice(stream, BATCH)]:

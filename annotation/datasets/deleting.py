@@ -3,14 +3,16 @@
 import uuid
 from collections.abc import Sequence
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts import audit
 from accounts.models import User
-from annotation.datasets import work
-from annotation.datasets.images import discard_images
+from annotation.datasets import uploads, work
+from annotation.datasets.images import discard_images, folder_of
 from annotation.models import Dataset, Frame
+from footage.files import remove_folder
 from jobs.claims import cancel
 from jobs.models import Job
 from jobs.running import Running
@@ -40,7 +42,7 @@ def delete_dataset(dataset: Dataset, by: User) -> None:
         cancel(job, "The dataset was deleted.")
     if count <= BATCH:
         remove_frames(list(dataset.frames.values_list("pk", flat=True)))
-        dataset.delete()
+        _remove_emptied(dataset)
     else:
         Dataset.objects.filter(pk=dataset.pk).update(hidden=True, key=f"deleted {uuid.uuid4()}")
         enqueue(work.DELETE, {"dataset": dataset.pk}, title=f"Remove the frames of {dataset}", by=by)
@@ -62,7 +64,7 @@ def delete_in_batches(job: Running) -> None:
         if "frames" in job.args:
             _compare_again(dataset, None)
         else:
-            dataset.delete()
+            _remove_emptied(dataset)
 
 
 def remove_frames(ids: Sequence[int]) -> None:
@@ -77,6 +79,14 @@ def _remove(ids: Sequence[int]) -> None:
     Frame.objects.filter(duplicate_of__in=ids).update(duplicate_of=None, compared=False)
     Frame.objects.filter(pk__in=ids).only("pk").delete()
     transaction.on_commit(lambda: discard_images(images), robust=True)
+
+
+def _remove_emptied(dataset: Dataset) -> None:
+    folder = folder_of(dataset.pk)
+    for upload in dataset.still_uploads.all():
+        uploads.discard_files(upload)
+    dataset.delete()
+    transaction.on_commit(lambda: default_storage.exists(folder) and remove_folder(folder), robust=True)
 
 
 def _images_of(ids: Sequence[int]) -> list[str]:

@@ -45,7 +45,7 @@ class StoredImage(NamedTuple):
         return {"image": self.image, "checksum": self.checksum, "signature": self.signature, **dict(sizes)}
 
 
-def store_still(source: Path | bytes, keep_size: bool, name: str = "") -> StoredImage:
+def store_still(source: Path | bytes, keep_size: bool, name: str = "", folder: str = "frames") -> StoredImage:
     from vision.frames.fitting import fit_still
 
     name = name or (source.name if isinstance(source, Path) else "The file")
@@ -55,13 +55,18 @@ def store_still(source: Path | bytes, keep_size: bool, name: str = "") -> Stored
         content = source.read_bytes() if isinstance(source, Path) else source
     except OSError as error:
         raise BadInput(f"{name} cannot be read: {error.strerror}.") from None
-    return store_image(fit_still(content, name, keep_size), checksum_of(content))
+    return store_image(fit_still(content, name, keep_size), checksum_of(content), folder)
 
 
-def store_image(fitted: "Fitted", checksum: str) -> StoredImage:
+def store_image(fitted: "Fitted", checksum: str, folder: str = "frames") -> StoredImage:
     key = secrets.token_hex(12)
-    image = default_storage.save(f"frames/{key[:2]}/{key}{fitted.suffix}", ContentFile(fitted.content))
+    image = default_storage.save(f"{folder}/{key}{fitted.suffix}", ContentFile(fitted.content))
     return StoredImage(image, fitted.size, fitted.source_size, fitted.orientation, checksum, fitted.signature)
+
+
+def folder_of(dataset_id: int) -> str:
+    """Images that a killed job left without a frame lie here too, and so go with their dataset."""
+    return f"frames/dataset-{dataset_id}"
 
 
 def checksum_of(content: bytes) -> str:

@@ -14,7 +14,14 @@ from annotation.creating import create_frames, place_of
 from annotation.datasets import uploads, work
 from annotation.datasets.details import Cameras, Details, NameTimes, from_rows, split_of
 from annotation.datasets.duplicates import flag_near_duplicates
-from annotation.datasets.images import MAX_STILL_MB, StoredImage, checksum_of, discard_images, store_still
+from annotation.datasets.images import (
+    MAX_STILL_MB,
+    StoredImage,
+    checksum_of,
+    discard_images,
+    folder_of,
+    store_still,
+)
 from annotation.datasets.models import StillRemark, StillUpload
 from annotation.datasets.table import Paths, Row, is_table, read_table
 from annotation.models import Frame
@@ -165,7 +172,7 @@ class Intake:
             content = still.archive.read(still.name)
             if (checksum := checksum_of(content)) in self.held:
                 return Read(checksum)
-            stored = store_still(content, self.dataset.keep_size, "It")
+            stored = store_still(content, self.dataset.keep_size, "It", folder_of(self.dataset.pk))
         except BadInput as problem:
             return Read(problem=str(problem))
         if min(stored.size) < MIN_SIDE_PX:
@@ -218,7 +225,7 @@ class Intake:
             self._remark(still.path, f"Added as {name}, since another picture has its name.")
         taken.add(name_key(name))
         folder = still.path.rpartition("/")[0]
-        group = "/".join(filter(None, [details.camera and details.camera.name, folder]))[-255:]
+        group = "/".join(filter(None, [details.camera.name if details.camera else "", folder]))[-255:]
         split = details.split or split_of(still.path)
         return Frame(
             name=name,

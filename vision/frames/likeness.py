@@ -25,7 +25,7 @@ def signature_of(picture: Pillow.Image, box: tuple[float, float, float, float] |
     return picture.convert("L").resize(GRID, Pillow.Resampling.BILINEAR, box, reducing_gap=8).tobytes()
 
 
-def cells_of(signatures: Sequence[bytes]) -> Cells:
+def cells_of(signatures: Sequence[bytes | memoryview]) -> Cells:
     """A row for each signature, with brightness and contrast evened out."""
     cells = np.empty((len(signatures), CELLS), np.int8)
     for start in range(0, len(cells), 1000):

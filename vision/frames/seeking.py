@@ -75,6 +75,6 @@ class FrameIndex:
         return self.video.frames(float(self.times_s[number]))
 
     def _is_worth_seeking(self, reached: int, number: int) -> bool:
-        keyframe = self._keyframes[max(np.searchsorted(self._keyframes, number, "right") - 1, 0)]
+        keyframe = self._keyframes[max(int(np.searchsorted(self._keyframes, number, "right")) - 1, 0)]
         cost = SEEK_COSTS_FRAMES + (0 if self.video.format in SEEKABLE else number / PACKETS_A_FRAME)
         return bool(keyframe - reached > cost)

@@ -27,7 +27,7 @@ def test_a_box_on_the_third_sample_stays_on_source_frame_10_through_mot(
 ):
     label(lead, sample(record(), every_s=0.2)[2])
     export_now(dataset, "mot", tmp_path / "out.zip")
-    import_now(tmp_path / "out.zip", "Back")
+    import_now(tmp_path / "out.zip", "Back", started=True)
     [frame] = Dataset.objects.get(name="Back").frames.labelled()
     assert frame.source_frame == 10
     assert [person["body"] for person in current_labels([frame])[frame.pk]["people"]] == [BODY]

@@ -4,9 +4,10 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.creating import create_frames
 from annotation.datasets import deleting, listing
+from annotation.datasets.images import folder_of, store_still
 from annotation.models import Dataset, Frame, Revision
 from jobs.models import Job
-from tests.annotation.datasets.pictures import pictures
+from tests.annotation.datasets.pictures import picture, pictures
 
 PERSON = {"people": [{"body": [1, 1, 20, 41]}]}
 
@@ -107,6 +108,7 @@ def test_deleting_says_what_goes_and_removes_the_files(
     assert (reply["deleted"], bool(reply["job"]), len(stored())) == (3, batch == 2, 3)
 
     add(dataset, "labelled.jpg", labels=PERSON)
+    store_still(picture(9), False, folder=folder_of(dataset.pk))  # as a killed job leaves it
     url = f"/datasets/{dataset.pk}/delete/"
     page = lead.post(url, {"name": "Evening"}).text
     assert all(text in page for text in ("4 frames, with the image files", "1 person", "not its name"))
