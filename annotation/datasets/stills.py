@@ -119,6 +119,8 @@ class Intake:
             raise BadInput(f"{source.path} is over the limit of {MAX_TABLE_MB} MB for a CSV.")
         rows, unused = read_table(source.path, source.archive.text(source.name))
         self.rows += rows
+        if not rows:
+            self._remark(source.path, "It has no rows under its header.", skipped=True)
         if unused:
             self._remark(source.path, f"These columns are not used: {', '.join(unused)}.")
 

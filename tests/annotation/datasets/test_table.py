@@ -102,3 +102,11 @@ def test_a_day_without_a_time_is_reported_and_not_taken_for_midnight(upload, dat
     done = upload({"a.jpg": picture(1), "list.csv": "file,date\na.jpg,2026-02-03\n"})
     assert "row 2 has no time of day" in done["report"]["a.jpg"]
     assert details(dataset) == {"a.jpg": (None, None)}
+
+
+def test_what_a_csv_holds_to_no_effect_is_reported(upload):
+    tables = {"empty.csv": "file,time\n", "wide.csv": "file,time,Weather\na.jpg,,wet\n"}
+    assert upload({"a.jpg": picture(1)} | tables)["report"] == {
+        "empty.csv": "It has no rows under its header.",
+        "wide.csv": "These columns are not used: Weather.",
+    }
