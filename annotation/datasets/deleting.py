@@ -86,7 +86,8 @@ def _remove_emptied(dataset: Dataset) -> None:
     for upload in dataset.still_uploads.all():
         uploads.discard_files(upload)
     dataset.delete()
-    transaction.on_commit(lambda: default_storage.exists(folder) and remove_folder(folder), robust=True)
+    if default_storage.exists(folder):
+        transaction.on_commit(lambda: remove_folder(folder), robust=True)
 
 
 def _images_of(ids: Sequence[int]) -> list[str]:
