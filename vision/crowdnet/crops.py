@@ -9,6 +9,8 @@ import numpy as np
 from torch.utils.data import Dataset
 
 from vision.arrays import Floats, Image
+from vision.boxes import BODY
+from vision.crowdnet.clutter import add_clutter
 from vision.crowdnet.targets import build_targets
 from vision.people import People, likely_parts
 
@@ -33,6 +35,7 @@ class Source:
     examples: Sequence[Example]
     share: float
     scales: tuple[float, float] = (0.6, 1.4)
+    clutter: Sequence[Image] = ()  # pictures with nobody in them, pieces of which are pasted on its crops
 
 
 def _cut(
@@ -94,6 +97,10 @@ class Crops(Dataset[dict[str, Floats]]):
         scale = float(np.exp(rng.uniform(*np.log(source.scales))))
         crop, scale_xy, shift_xy = _cut(example.load(), example.people, scale, self.side_px, rng)
         people, likely = example.people.moved(scale_xy, shift_xy), example.likely.moved(scale_xy, shift_xy)
+        if source.clutter:
+            bodies = np.nan_to_num(people.parts_xyxy[:, BODY])
+            taken = np.vstack([bodies, likely.parts_xyxy[:, BODY]])
+            add_clutter(crop, taken, source.clutter, rng)
         targets = build_targets(people, likely.parts_xyxy, (self.side_px, self.side_px))
         return {"pixels": _worsen(crop, rng, coarsest=float(np.clip(0.5 / scale, 0.35, 0.8))), **targets}
 

@@ -64,13 +64,19 @@ class Trainer:
         if checkpoint.exists():
             self._restore()
 
-    def run(self, sources: Sequence[Source], on_step: Callable[[int, dict[str, float]], None]) -> CrowdNet:
-        """Trains to the last step and returns the running average of the weights."""
+    def run(
+        self,
+        sources: Sequence[Source],
+        on_step: Callable[[int, dict[str, float]], None],
+        until: int | None = None,
+    ) -> CrowdNet:
+        """Trains to the last step, or to an earlier one, and returns the running average of the weights."""
         settings = self.settings
+        until = until or settings.steps
         batches = DataLoader(
             Crops(sources, settings.crop_px, settings.seed),
             batch_size=settings.batch,
-            sampler=range(self.step * settings.batch, settings.steps * settings.batch),
+            sampler=range(self.step * settings.batch, until * settings.batch),
             num_workers=settings.loader_workers,
         )
         self.network.train().stem.eval()
@@ -78,7 +84,7 @@ class Trainer:
         for batch in batches:
             values = self._learn(forward, {name: tensor.to(self.device) for name, tensor in batch.items()})
             self.step += 1
-            if self.step % settings.checkpoint_every == 0 or self.step == settings.steps:
+            if self.step % settings.checkpoint_every == 0 or self.step == until:
                 self._save()
             on_step(self.step, values)
         return self.result()

@@ -8,9 +8,12 @@ from vision.crowdnet.crops import typical_pictures
 from vision.crowdnet.export import save_model
 from vision.crowdnet.network import CrowdNet
 from vision.crowdnet.trainer import Settings, Trainer
-from vision.starter.sources import training_sources
+from vision.starter.sources import training_sources, with_things
 
 SETTINGS = Settings(steps=20_000, learning_rate=1.2e-3, compiled=True)
+SMALL_CROPS_UNTIL = 12_000
+# Small crops teach the fastest, but all of a small crop is near its edge, and a whole frame is not.
+LARGE_CROPS = SETTINGS.model_copy(update={"crop_px": 448, "batch": 5})
 REPORT_EVERY = 100
 
 
@@ -30,9 +33,13 @@ def main() -> None:
             print(f"step {step} of {SETTINGS.steps}: {means}", flush=True)
             recent.clear()
 
-    trainer = Trainer(CrowdNet(imagenet=True), SETTINGS, args.work / "checkpoint.safetensors")
+    checkpoint = args.work / "checkpoint.safetensors"
     sources = training_sources(args.sets, args.data)
-    save_model(trainer.run(sources, report), args.work / "model", typical_pictures(sources))
+    Trainer(CrowdNet(imagenet=True), SETTINGS, checkpoint).run(sources, report, until=SMALL_CROPS_UNTIL)
+    network = Trainer(CrowdNet(), LARGE_CROPS, checkpoint).run(
+        with_things(sources, args.sets, args.data), report
+    )
+    save_model(network, args.work / "model", typical_pictures(sources))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from vision.formats import public_sets
 from vision.images import read_image
 from vision.people import People, with_bodies, with_derived_parts
 from vision.simulation.crowd import random_frame
+from vision.starter.nobody import animal_photos, mosaics
 from vision.video import Video
 
 SURE = 0.9  # a model-labelled body below this score is unknown
@@ -33,9 +34,8 @@ def counting_sets(sets: Path) -> dict[str, Stills]:
     """The training splits that have every head marked."""
     shanghaitech = partial(public_sets.shanghaitech, sets / "shanghaitech", split="train")
     return {
-        "shanghaitech_a": [
-            row for row in shanghaitech("A") if row[0].stem != "IMG_121"
-        ],  # also in its test split
+        # IMG_121 is also in the test split.
+        "shanghaitech_a": [row for row in shanghaitech("A") if row[0].stem != "IMG_121"],
         "shanghaitech_b": list(shanghaitech("B")),
         "mall": list(public_sets.mall(sets / "mall", "train")),
     }
@@ -102,4 +102,14 @@ def training_sources(sets: Path, data: Path) -> list[Source]:
         Source("Surveillance fights", fights, 0.16, (0.4, 1.2)),
         Source("Ordinary crowds", ordinary, 0.07, (0.65, 1.4)),
         Source("Simulator", simulated, 0.04, (0.7, 1.3)),
+    ]
+
+
+def with_things(sources: list[Source], sets: Path, data: Path) -> list[Source]:
+    """The same, with clutter pasted in and with pictures of nobody."""
+    photos = animal_photos(sets / "flickr8k" / "images", data / "splits" / "flickr8k")
+    empty = [_held(mosaic, People.from_points(np.zeros((0, 2)))) for mosaic in mosaics(photos)]
+    return [
+        *(replace(source, clutter=photos) for source in sources),
+        Source("Nobody", empty, 0.07, (0.5, 1.4)),
     ]
