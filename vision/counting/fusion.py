@@ -9,7 +9,7 @@ from vision.arrays import Floats, Indices, Size
 from vision.boxes import BODY, Boxes, sizes
 from vision.counting.density import grid_of, head_points
 
-SURE_SCORE = 0.5
+SURE_SCORE = 0.4
 BLOB_CELLS = 5
 BLOB_PEOPLE = (0.15, 0.45)  # in a sparse view, a blob that holds less than this range is noise
 CROWD_PEOPLE = (8.0, 20.0)  # over this range of counts, the density map takes over from the boxes

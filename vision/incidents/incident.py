@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,3 @@ class Incident:
     confidence: float
     people: float  # how many were in view just before
     closed: bool = False
-
-    def shifted(self, by_s: float) -> "Incident":
-        return replace(self, start=self.start + by_s, raised=self.raised + by_s, end=self.end + by_s)

@@ -4,13 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vision.arrays import Floats
+from vision.arrays import Floats, Mask
 from vision.boxes import centres, feet, sizes
 from vision.counting.fusion import NO_BODY
 from vision.pipeline.percepts import Percept
 from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
 
+EDGE = 0.015  # a box within this share of the frame's top or bottom is cut off
+FORESHORTENING = (
+    1.7  # a step towards a camera that looks down at 30 degrees is this much longer than it seems
+)
 WIDTHS_TALL = 2.2  # a box that is squatter than this is a person cut off, or seen from overhead
 
 
@@ -18,7 +22,11 @@ class Standing(NamedTuple):
     heads_xy: Floats
     weights: Floats
     feet_xy: Floats
+    boxed: Mask
     speeds: Floats  # body heights a second; NaN where unknown
+
+    def only(self, chosen: Mask) -> "Standing":
+        return Standing(*(values[chosen] for values in self))
 
 
 def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_s: float) -> Standing:
@@ -32,7 +40,8 @@ def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_
 
     rows = people.heads_xy[:, 1] / frame_height
     own = (sizes(xyxy) * [WIDTHS_TALL * ratio, 1]).max(axis=1, initial=1) / frame_height
-    perspective.learn(rows[boxed & watched], own[watched[boxed]], step_s)
+    whole = watched[boxed] & (xyxy[:, 1] > EDGE * frame_height) & (xyxy[:, 3] < (1 - EDGE) * frame_height)
+    perspective.learn(rows[boxed][whole], own[whole], step_s)
     heights = perspective.heights(rows)
     heights[boxed] = np.maximum(own, 0.75 * heights[boxed])  # a small box is more often part of a person
 
@@ -40,6 +49,6 @@ def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_
     feet_xy[boxed] = feet(xyxy)
     # The background moves when the camera shakes, but also when a train passes people who stand still.
     either = np.stack([percept.people_velocities, percept.people_velocities - percept.drift_xy])
-    across, away = either[..., 0] * ratio, either[..., 1] * perspective.foreshortening(heights)
+    across, away = either[..., 0] * ratio, either[..., 1] * FORESHORTENING
     speeds = np.hypot(across, away).min(axis=0) / (heights * frame_height)
-    return Standing(people.heads_xy[watched], people.weights[watched], feet_xy[watched], speeds[watched])
+    return Standing(people.heads_xy, people.weights, feet_xy, boxed, speeds).only(watched)

@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from vision.boxes import BODY, Boxes, centres
 from vision.incidents.dispersal import DispersalDetector
 from vision.incidents.incident import Incident
 from vision.motion import crowd_state
-from vision.pipeline.floor import on_the_floor
+from vision.pipeline.floor import Standing, on_the_floor
 from vision.pipeline.percepts import Percept
 from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
@@ -19,6 +20,7 @@ from vision.tracking.crossings import Crossing, crossing
 from vision.tracking.tracker import Track, Tracker
 
 MIN_GAP_S = 1.0
+STEADY_S = 0.5
 
 
 class Tracked(NamedTuple):
@@ -48,19 +50,20 @@ class Reading:
 class _Memory:
     last_s: float | None = None
     radius: float | None = None
+    counts: list[list[float]] = field(default_factory=list)  # time, count, each zone's count
     tracker: Tracker = field(default_factory=Tracker)
     perspective: Perspective = field(default_factory=Perspective)
     dispersal: DispersalDetector = field(default_factory=DispersalDetector)
 
     @classmethod
     def restored(cls, state: dict[str, Any]) -> "_Memory":
-        memory = cls(**deepcopy(state))
-        tracker, dispersal = deepcopy(state["tracker"]), deepcopy(state["dispersal"])
-        memory.tracker = Tracker([Track(**track) for track in tracker["tracks"]], tracker["next_id"])
-        memory.perspective = Perspective(**state["perspective"])
-        incident = dispersal.pop("open")
-        memory.dispersal = DispersalDetector(**dispersal, open=incident and Incident(**incident))
-        return memory
+        state = deepcopy(state)
+        tracker, dispersal = state["tracker"], state["dispersal"]
+        tracker["tracks"] = [Track(**track) for track in tracker["tracks"]]
+        dispersal["open"] = dispersal["open"] and Incident(**dispersal["open"])
+        state["tracker"], state["dispersal"] = Tracker(**tracker), DispersalDetector(**dispersal)
+        state["perspective"] = Perspective(**state["perspective"])
+        return cls(**state)
 
 
 class Interpreter:
@@ -68,15 +71,9 @@ class Interpreter:
         self.scene = scene
         self._memory = _Memory.restored(state) if state else _Memory()
 
-    def state(self, shift_s: float = 0.0) -> dict[str, Any]:
-        """All that it remembers, as JSON, with `shift_s` added to every time."""
-        memory = deepcopy(self._memory)
-        if memory.last_s is not None:
-            memory.last_s += shift_s
-        for track in memory.tracker.tracks:
-            track.seen_s += shift_s
-        memory.dispersal.shift(shift_s)
-        return asdict(memory)
+    def state(self) -> dict[str, Any]:
+        """All that it remembers, as JSON. An interpreter of the same scene goes on from it."""
+        return asdict(self._memory)
 
     def finish(self) -> Incident | None:
         return self._memory.dispersal.finish()
@@ -89,10 +86,10 @@ class Interpreter:
             memory.tracker.tracks, memory.radius, step_s = [], None, percept.interval_s
         memory.last_s = t
 
-        heads, weights, feet_xy, speeds = on_the_floor(percept, self.scene, memory.perspective, step_s)
-        whole_heads, measured = heads[weights >= 0.5], ~np.isnan(speeds)
-        speeds, speed_weights = speeds[measured], weights[measured]
-        count, radius = float(weights.sum()), crowd_state.mean_radius(whole_heads, size)
+        people = on_the_floor(percept, self.scene, memory.perspective, step_s)
+        count, zone_counts = self._steady_counts(people, percept)
+        whole_heads, moving = people.heads_xy[people.weights >= 0.5], people.only(~np.isnan(people.speeds))
+        radius = crowd_state.mean_radius(whole_heads, size)
         energy, memory.radius = crowd_state.kinetic_energy(memory.radius, radius, step_s), radius
         watched = self.scene.watches(centres(percept.boxes.xyxy), size)
         bodies = watched & (percept.boxes.part == BODY)
@@ -101,7 +98,7 @@ class Interpreter:
             t=t,
             after_gap=after_gap,
             count=count,
-            zone_counts=self.scene.zone_counts(feet_xy, weights, size),
+            zone_counts=zone_counts,
             crossings=self._crossings(tracks, percept),
             tracks=[Tracked(track.id, track.xyxy) for track in tracks if track.confirmed],
             boxes=percept.boxes[watched],
@@ -110,9 +107,17 @@ class Interpreter:
             kinetic_energy=energy,
             density=crowd_state.crowd_density(count),
             entropy=crowd_state.distribution_entropy(whole_heads, size),
-            speed=float(speed_weights @ speeds / max(speed_weights.sum(), 1)),
-            incident=memory.dispersal.step(t, speeds, speed_weights, count, step_s),
+            speed=float(moving.weights @ moving.speeds / max(moving.weights.sum(), 1)),
+            incident=memory.dispersal.step(t, step_s, count, moving.speeds, moving.weights, moving.boxed),
         )
+
+    def _steady_counts(self, people: Standing, percept: Percept) -> tuple[float, dict[int, float]]:
+        """The mean over the last moment, since one frame's count flickers with occlusion and compression."""
+        zones = self.scene.zone_counts(people.feet_xy, people.weights, percept.size)
+        recent = [row for row in self._memory.counts if 0 < percept.t - row[0] < STEADY_S]
+        self._memory.counts = [*recent, [percept.t, float(people.weights.sum()), *zones.values()]]
+        _, count, *in_zones = map(fmean, zip(*self._memory.counts, strict=True))
+        return count, dict(zip(zones, in_zones, strict=True))
 
     def _crossings(self, tracks: list[Track], percept: Percept) -> list[Crossing]:
         width, height = percept.size

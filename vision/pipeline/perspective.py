@@ -9,8 +9,8 @@ from vision.arrays import Floats
 
 MEMORY_S = 120.0
 UNSEEN_HEIGHT = 0.08  # of the frame; people whom the detector has never boxed are at most about this tall
-FOCAL_LENGTH = 1.8  # in frame heights, of a typical lens
-MAX_FORESHORTENING = 2.0
+TYPICAL_SLOPE = 0.2  # that of a camera 8 m up; it holds while all the people stand on much the same row
+TYPICAL_WEIGHT = 2e-3
 
 
 @dataclass
@@ -25,15 +25,9 @@ class Perspective:
         self.sums = [old * keep + float(added) for old, added in zip(self.sums, new, strict=True)]
 
     def heights(self, rows: Floats) -> Floats:
-        row, height, slope = self._line()
-        return np.maximum(height + slope * (rows - row), height / 3)
-
-    def foreshortening(self, heights: Floats) -> Floats:
-        """How much longer a step towards the camera is than it looks, for people of these heights."""
-        return np.clip(self._line()[2] * FOCAL_LENGTH / heights, 1, MAX_FORESHORTENING)
-
-    def _line(self) -> tuple[float, float, float]:
         if not self.sums[0]:
-            return 0.5, UNSEEN_HEIGHT, 0.0
+            return np.full(len(rows), UNSEEN_HEIGHT)
         _, row, row_squared, height, product = (total / self.sums[0] for total in self.sums)
-        return row, height, max((product - row * height) / (row_squared - row**2 + 1e-3), 0)
+        covariance, variance = product - row * height, row_squared - row**2
+        slope = max((covariance + TYPICAL_WEIGHT * TYPICAL_SLOPE) / (variance + TYPICAL_WEIGHT), 0)
+        return np.maximum(height + slope * (rows - row), height / 2)

@@ -6,9 +6,9 @@ import numpy as np
 
 from vision.arrays import Floats, Mask
 from vision.boxes import Boxes, centres, sizes
+from vision.counting.fusion import SURE_SCORE
 
-WEAK_SCORE = 0.15  # a box this sure may continue a track
-SURE_SCORE = 0.45  # and one this sure may start one
+WEAK_SCORE = 0.15  # a box this sure may continue a track, but only a sure one starts it
 CONFIRMING_HITS = 3
 LOST_AFTER_S = 2.0
 MAX_COST = 1.0

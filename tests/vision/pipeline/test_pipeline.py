@@ -80,16 +80,6 @@ def test_saving_the_state_after_every_sample_changes_nothing(clip, percepts):
     assert_same(readings, read(percepts, scene))
 
 
-def test_a_dispersal_at_the_start_of_the_next_recording_is_raised(percepts):
-    first = Interpreter(Scene())
-    for percept in percepts[:40]:
-        first.step(percept)
-    second = Interpreter(Scene(), first.state(shift_s=-8))
-    readings = [second.step(replace(percept, t=percept.t - 8)) for percept in percepts[40:]]
-    assert not readings[0].after_gap
-    assert 0 < next(r.incident.raised for r in readings if r.incident) < 1.5
-
-
 def test_a_gap_is_marked_and_no_track_crosses_it(percepts):
     readings = read(percepts[:10] + percepts[17:30])
     assert [r.t for r in readings if r.after_gap] == [percepts[17].t]
