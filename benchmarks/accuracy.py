@@ -19,13 +19,14 @@ from vision.video import Video
 
 PETS = DATA / "pets2009"
 PETS_CROSSINGS = {"560,0,560,576": {"in": 15, "out": 19}, "250,0,250,576": {"in": 8, "out": 12}}
-# Everyone in these keeps moving, so the median of their frames has nobody in it.
-EMPTIED_CLIPS = (
-    "pets2009/s2l1.mp4",
-    "dispersal/umn_1.mp4",
-    "dispersal/umn_4.mp4",
-    "ordinary_crowds/pavement_1.mp4",
-)
+# Nobody stands in one place through these clips of one camera, so the median of their frames is empty.
+EMPTIED_CLIPS = {
+    "PETS": "pets2009/s2l1.mp4",
+    "UMN's lawn": "dispersal/umn_[12].mp4",
+    "UMN's hall": "dispersal/umn_[3-8].mp4",
+}
+# These test images of part A are also in its training split, under other names, so the starter has seen them.
+SEEN_IN_TRAINING = {"IMG_40", "IMG_82", "IMG_142", "IMG_173", "IMG_181"}
 
 
 def _boxes(result: Any, part: int) -> Boxes:
@@ -64,18 +65,20 @@ def pets(crowdlens: Product) -> Iterator[Figure]:
 
 
 def empty_views(crowdlens: Product) -> Iterator[Figure]:
-    for clip in EMPTIED_CLIPS:
-        video, still = Video(DATA / clip), crowdlens.home / "empty.png"
-        frames = [frame.bgr() for frame in islice(video.frames(), 0, None, video.frame_count // 100)]
-        cv2.imwrite(str(still), np.median(frames, axis=0).astype(np.uint8))
-        yield Figure(f"Count in the empty view of {clip}", crowdlens.count([still])[0]["count"], at_most=0.5)
+    for name, pattern in EMPTIED_CLIPS.items():
+        frames = chain.from_iterable(Video(clip).frames() for clip in sorted(DATA.glob(pattern)))
+        median = np.median([frame.bgr() for frame in islice(frames, 0, None, 15)], axis=0)
+        still = crowdlens.home / "empty.png"
+        cv2.imwrite(str(still), median.astype(np.uint8))
+        yield Figure(f"Count in the empty view of {name}", crowdlens.count([still])[0]["count"], at_most=0.5)
 
 
 def test_splits(crowdlens: Product, sets: Path) -> Iterator[Figure]:
+    part_a = public_sets.shanghaitech(sets / "shanghaitech", "A", "test")
     for name, split, target in (
         ("Mall", public_sets.mall(sets / "mall", "test"), 3.5),
         ("ShanghaiTech B", public_sets.shanghaitech(sets / "shanghaitech", "B", "test"), 14),
-        ("ShanghaiTech A", public_sets.shanghaitech(sets / "shanghaitech", "A", "test"), None),
+        ("ShanghaiTech A", (row for row in part_a if row[0].stem not in SEEN_IN_TRAINING), None),
     ):
         images, people = zip(*split, strict=True)
         counts = score_counts(
