@@ -1,6 +1,7 @@
 """The web server."""
 
 import errno
+import gc
 import socket
 
 import waitress
@@ -31,6 +32,8 @@ def create_server(listener: socket.socket, host: str) -> BaseWSGIServer:
     settings.HOST_NAMES.append(host)
     # Imports every view now, so that the first visitor does not wait for it.
     reverse("home")
+    # Those modules live for good, and searching them for garbage would stall a large request.
+    gc.freeze()
     return waitress.create_server(
         WSGIHandler(),
         sockets=[listener],
