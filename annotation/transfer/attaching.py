@@ -94,7 +94,8 @@ def _revise(batch: Sequence[Change], ids: list[int], by: User | None) -> None:
         number, people = last.get(change.frame_id, 0) + 1, change.counts.people
         shared = {"frame_id": change.frame_id, "kind": Revision.Kind.IMPORTED, "author_id": by and by.pk}
         revisions.append(Revision(**shared, number=number, people_count=people, data=change.data))
-        state = Frame.State.ACCEPTED if people or change.nobody else Frame.State.WAITING
+        complete = (people or change.nobody) and not change.counts.proposed
+        state = Frame.State.ACCEPTED if complete else Frame.State.WAITING
         rows.append((number, state.value, *change.counts, change.nobody, change.frame_id))
     Revision.objects.bulk_create(revisions)
     _update_each(["revision", "state", *COUNTS], rows)

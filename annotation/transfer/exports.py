@@ -44,7 +44,7 @@ def export_now(dataset: Dataset, format: str, out: Path) -> dict[str, Any]:
         row.refresh_from_db()
     finally:
         row.delete()
-    return dict(row.report)
+    return dict(row.report or {})
 
 
 def run_export(job: Running) -> None:

@@ -184,8 +184,8 @@ class _Work:
                     self.dataset = self._show()
                 attaching.apply(self.changes, row.created_by, row.model)
                 attaching.fill_splits(self.splits)
-                row.dataset, row.report = self.dataset, report
-                row.save(update_fields=["dataset", "report", "packed_notes"])
+                row.dataset, row.report, row.preview = self.dataset, report, None
+                row.save(update_fields=["dataset", "report", "preview", "packed_notes"])
                 if row.dataset:
                     audit.record(row.created_by, "imported labels", row.dataset, source=row.name)
         except IntegrityError:

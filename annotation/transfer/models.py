@@ -22,7 +22,11 @@ Row = TypeVar("Row", bound="Transfer")
 
 class TransferQuerySet(models.QuerySet[Row]):
     def visible_to(self, user: User) -> Self:
-        return self.select_related("job", "dataset", "created_by") if user.has_role(*CURATE) else self.none()
+        return (
+            self.select_related("job__created_by", "dataset", "created_by")
+            if user.has_role(*CURATE)
+            else self.none()
+        )
 
 
 class Transfer(models.Model):

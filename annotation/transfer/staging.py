@@ -6,9 +6,7 @@ attempt leaves can therefore be found.
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django.core.files.storage import default_storage
+from contextlib import contextmanager, suppress
 
 from annotation.datasets.deleting import remove_frames
 from annotation.models import Dataset
@@ -47,7 +45,7 @@ def discard_abandoned() -> None:
 def _discard(name: str) -> None:
     # Asked afresh, since the attempt may have committed just before it ended.
     if hidden := Dataset.with_hidden.filter(hidden=True, key=name).first():
-        if default_storage.exists(folder_of(name)):
+        with suppress(FileNotFoundError):  # It has no image yet, or the sweep is clearing it too.
             remove_folder(folder_of(name))
         remove_frames(list(hidden.frames.values_list("pk", flat=True)))
         hidden.delete()

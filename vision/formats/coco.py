@@ -53,7 +53,9 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
             sheet.shapes.append(_shape(name, row, classes))
     if any("score" in row for row in rows or [] if isinstance(row, dict)):
         source.note_scores(file)
-    yield from sheets.values()
+    for sheet in sheets.values():
+        sheet.labelled &= _id(None) not in sheets  # A row that names no image may be any image's.
+        yield sheet
 
 
 def _id(value: Any) -> str:

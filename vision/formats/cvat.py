@@ -41,6 +41,7 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
         )
         sheet.folder = subset
         sheet.nobody = any(tag.get("label") == "nobody" for tag in image.iterfind("tag"))
+        sheet.labelled = len(image) == 0  # One with nothing but tags was never asked for people.
         for row, found in enumerate((one for one in image if one.tag != "tag"), 1):
             with sheet.reading(row):
                 sheet.shapes += _shapes(row, found, found, None)

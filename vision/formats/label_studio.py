@@ -58,7 +58,8 @@ def _sheet(source: Source, file: str, task: dict[str, Any]) -> Sheet:
     chosen = max(
         done[::-1], key=lambda one: (bool(one.get("ground_truth")), one.get("updated_at") or ""), default=None
     )
-    sheet.labelled = chosen is not None
+    # A task with nothing but a rating or a choice was never asked for people.
+    sheet.labelled = chosen is not None and not chosen.get("result")
     for annotation in annotations:
         skip = "" if annotation is chosen else "Its annotation was cancelled, or the task has a later one."
         _add_regions(sheet, annotation.get("result") or [], skip)

@@ -83,14 +83,15 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
     classes = (listing and names_in(source.text(listing))) or list(CLASSES)
 
     tables = {"": _in_order(source, file)}
-    for part in PARTS[1:]:
-        if file == truth and (other := posixpath.join(folder, TABLES[part])) in source.archive:
-            tables[part] = list(source.rows(other))
+    for upper in PARTS[1:]:
+        if file == truth and (other := posixpath.join(folder, TABLES[upper])) in source.archive:
+            tables[upper] = list(source.rows(other))
     from_zero = any(re.fullmatch(r"0+([.,]0*)?", fields[0]) for _, fields in tables[""])
     if from_zero:
         source.notes.append(template.note("repaired", "It counts frames from 0, where MOT counts from 1."))
     images = source.files_in(root, facts.get("imdir", "img1")) or source.files_in(root, "images")
     frames = Numbered(source, template, images, first=0 if from_zero else 1)
+    frames.doubtful = not tables[""] and bool(source.text(file).strip())
     for part, rows in tables.items():
         for line, fields in rows:
             row = f"{line} of {TABLES[part]}" if part else line

@@ -49,7 +49,7 @@ class Command(BaseCommand):
         )
         report = {
             "dataset": row.dataset.name if row.dataset else row.dataset_name,
-            **(row.report or row.preview),
+            **(row.report or row.preview or {}),
         }
         if row.report:
             report["url"] = row.get_absolute_url()
@@ -81,7 +81,7 @@ def readable(report: dict[str, Any]) -> Iterator[str]:
     else:
         yield "Nothing was imported."
     for reason in report["reasons"]:
-        more = f" and {reason['notes'] - 1:,} more" if reason["notes"] > 1 else ""
+        more = f"; and {reason['notes'] - 1:,} more like it" if reason["notes"] > 1 else ""
         yield f"{reason['action'].capitalize()} {reason['amount']}".strip() + f": {reason['why']}"
         yield f"  {reason['first']}{more}"
     if "url" in report and report["reasons"]:

@@ -129,6 +129,11 @@ def test_each_row_that_is_skipped_or_repaired_is_named(tmp_path):
         ({"a.txt": "could not label this one", "a.jpg": jpeg()}, False),
         ({"a.json": coco({"a.jpg": [("person", [0, 0, 90, 90])]}, iscrowd=1)}, False),
         ({"a.json": '{"images": [{"id": 1, "file_name": "a.jpg"}]}'}, False),
+        ({"gt/gt.txt": "export failed", "img1/000001.jpg": jpeg()}, False),
+        ({"gt/gt.txt": "", "img1/000001.jpg": jpeg()}, True),
+        ({"a.xml": CVAT.format('<tag label="crowded"/>')}, False),
+        ({"a.json": '[{"data": {"image": "a"}, "annotations": [{"result": [{"type": "choices"}]}]}]'}, False),
+        ({"a.json": '[{"data": {"image": "a"}, "annotations": [{"result": []}]}]'}, True),
         ({"a.json": '[{"data": {"image": "a.jpg"}, "annotations": []}]'}, False),
     ],
 )
