@@ -10,6 +10,7 @@ counted apart. The annotator is taken to work as the editor allows, and to leave
     a false proposal    one click to select it, and a key to reject it; so too for a spare head point
 
 People whom PETS leaves out of box scores need no box, and a proposal for one of them costs nothing.
+Carrying starts from the true boxes of the earlier frame, and newcomers count as missed.
 """
 
 import argparse
@@ -31,7 +32,8 @@ from vision.video import Frame, Video
 
 PETS = DATA / "pets2009"
 GOOD_IOU, REPLACED_IOU = 0.7, 0.3
-CARRIED_FRAMES = 7  # one second
+CARRIED_GAPS = {"carried 1 s": 7, "carried one frame": 1}  # in frames
+LONGEST_GAP = max(CARRIED_GAPS.values())
 
 
 def work_for(proposals: Labels, true_xyxy: Floats, unscored_xyxy: Floats) -> Counter[str]:
@@ -51,20 +53,23 @@ def figures(count: int) -> Iterator[Figure]:
     numbers, scored = rows[:, 0].astype(int) - 1, rows[:, 6] == 1
     corners = np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]) - 1  # MOT counts pixels from 1
     true_xyxy = np.clip(corners, 0, np.tile(video.size, 2))
-    sample = set(np.linspace(CARRIED_FRAMES, video.frame_count - 1, count).astype(int).tolist())
-    recent: deque[Frame] = deque(maxlen=CARRIED_FRAMES + 1)
-    totals: dict[str, Counter[str]] = {"pre-labelled": Counter(), "carried from 1 s before": Counter()}
+    sample = set(np.linspace(LONGEST_GAP, video.frame_count - 1, count).astype(int).tolist())
+    recent: deque[Frame] = deque(maxlen=LONGEST_GAP + 1)
+    totals: dict[str, Counter[str]] = {way: Counter() for way in ("pre-labelled", *CARRIED_GAPS)}
     for number, frame in enumerate(video.frames()):
         recent.append(frame)
         if number not in sample:
             continue
         _, boxes, counted = see_still(model, frame.bgr())
         seen = as_proposals(join(boxes, counted), video.size, MIN_BOX_PX)
-        before = true_xyxy[(numbers == number - CARRIED_FRAMES) & scored].tolist()
-        earlier = clean({"people": [{"body": box} for box in before]}, video.size)
-        carried = carry(earlier, (one.grey() for one in recent), seen, video.size, MIN_BOX_PX)
+        ways = [seen]
+        for gap in CARRIED_GAPS.values():
+            before = true_xyxy[(numbers == number - gap) & scored].tolist()
+            earlier = clean({"people": [{"body": box} for box in before]}, video.size)
+            greys = (one.grey() for one in list(recent)[-gap - 1 :])
+            ways.append(carry(earlier, greys, seen, video.size, MIN_BOX_PX))
         here = numbers == number
-        for total, proposals in zip(totals.values(), (seen, carried), strict=True):
+        for total, proposals in zip(totals.values(), ways, strict=True):
             total.update(work_for(proposals, true_xyxy[here & scored], true_xyxy[here & ~scored]))
 
     people = totals["pre-labelled"]["people"]

@@ -3,6 +3,7 @@
 Each pointer event is sent as soon as the frame before it is rendered, with the browser's frame limit off. A
 redraw is the whole time from one rendered frame to the next: handlers, painting, layout, rasterising, and any
 wait for the compositor. The next frame is timed from the key press to the rendered picture, boxes and list.
+The frame that is left is saved and submitted after that.
 """
 
 import argparse
@@ -72,7 +73,7 @@ def prepare(frames: int) -> tuple[str, str]:
 
     rng = random.Random(0)
     dataset = Dataset.objects.create(name="Crowd", gold_percent=0, double_percent=0)
-    stills = (cv2.imencode(".jpg", random_frame(seed)[0])[1].tobytes() for seed in range(frames + 2))
+    stills = (cv2.imencode(".jpg", random_frame(seed)[0])[1].tobytes() for seed in range(2 * frames + 2))
     made = [Frame(name=f"{n}.jpg", **store_still(still, False).fields) for n, still in enumerate(stills)]
     labels: list[Any] = [crowd(rng, BOXES) for _ in made]
     create_frames(dataset, made, labels)
@@ -110,17 +111,22 @@ def redraws(page: Page) -> Iterator[Figure]:
 
 
 def next_frames(page: Page, frames: int) -> Iterator[Figure]:
-    def wait_after(key: str) -> float:
+    def wait_after(key: str, *edits: str) -> float:
         page.wait_for_selector("body[data-ahead=ready]")
         page.wait_for_timeout(500)  # Nobody labels a frame faster, and the model's look ahead has this long.
-        page.keyboard.press(key)
+        for pressed in (*edits, key):
+            page.keyboard.press(pressed)
         return page.evaluate("opened")
 
     submitted = [wait_after("Control+Enter") for _ in range(frames)]
+    unsaved = [wait_after("Control+Enter", "Tab", "q") for _ in range(frames)]
     turned = [wait_after(key) for key in "df" * (frames // 2)][1::2]
-    for name, times in (("after Ctrl+Enter, with submitting", submitted), ("after F", turned)):
+    for name, times in (("after Ctrl+Enter", submitted), ("after F", turned)):
         yield Figure(f"Next frame {name}, median (ms)", float(np.median(times)), at_most=100)
         yield Figure(f"Next frame {name}, 95th percentile (ms)", float(np.percentile(times, 95)), at_most=100)
+    yield Figure(
+        "Next frame after an edit and Ctrl+Enter, median (ms)", float(np.median(unsaved)), at_most=100
+    )
 
 
 def figures(frames: int) -> Iterator[Figure]:
@@ -144,7 +150,7 @@ def figures(frames: int) -> Iterator[Figure]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=20, help="how many frames to hand in")
+    parser.add_argument("--frames", type=int, default=20, help="how many times to go on to the next frame")
     report(figures(parser.parse_args().frames))
 
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from vision.arrays import Floats, Image, Size
 from vision.assistance.proposals import as_proposals, distances, pairs
-from vision.boxes import BODY, HEAD, HEAD_SHOULDER, around, centres, iou, sizes
+from vision.boxes import BODY, HEAD, around, centres, iou, sizes
 from vision.labels import Labels, to_people, without_proposals
 from vision.motion.flow import medians, velocities
 from vision.people import People, likely_parts
 
 AGREE_IOU = 0.3
+SLIPPED_IOU = 0.5  # under this, flow has slid off the person
+DRIFTS_AFTER = 0.6  # body heights walked
 SAME_VIEW = 0.4  # the correlation of two tiny pictures
 # Shares of a body box. They keep to the head and torso, since legs swing and a box's edges are background.
 FOLLOWED = np.array([[x, y] for x in (0.38, 0.5, 0.62) for y in (0.1, 0.25, 0.4)])
@@ -40,22 +42,25 @@ def _shifts(people: People, greys: Iterable[Image], size: Size) -> Floats:
     return shift
 
 
-def _snapped(people: People, seen: People) -> People:
-    """Where the model agrees about a person, it places their boxes.
+def _snapped(people: People, shift: Floats, seen: People) -> People:
+    """Draws people towards where the model sees them, as far as flow may have gone wrong.
 
-    The size is the mean of both, since the model follows a change of pose and the annotator knew better.
+    Someone who has hardly moved keeps the annotator's boxes, which are better than a model's.
     """
     overlap = iou(people.parts_xyxy[:, BODY], seen.parts_xyxy[:, BODY])
     by_head = 0.5 + distances(people, seen.heads_xy) / 2
     ours, theirs = pairs(np.where(np.isnan(overlap), by_head, (1 - overlap) / (1 - AGREE_IOU)))
+    walked = np.linalg.norm(shift, axis=1) / sizes(likely_parts(people)[:, BODY])[:, 1]
+    drift = np.minimum(walked[ours] / DRIFTS_AFTER, 1)
+    pull = np.where(overlap[ours, theirs] < SLIPPED_IOU, 1, drift)[:, None, None]
     heads, parts = people.heads_xy.copy(), people.parts_xyxy.copy()
-    parts[ours] += np.tile(seen.heads_xy[theirs] - heads[ours], 2)[:, None]
-    heads[ours] = seen.heads_xy[theirs]
-    for part in (BODY, HEAD_SHOULDER, HEAD):
-        found = seen.parts_xyxy[theirs, part]
-        both = ~np.isnan(found[:, 0] + parts[ours, part, 0])
-        mean_size = (sizes(found) + sizes(parts[ours, part])) / 2
-        parts[ours[both], part] = around(centres(found), mean_size)[both]
+    step = (seen.heads_xy[theirs] - heads[ours])[:, None]
+    found = seen.parts_xyxy[theirs]
+    found = np.where(np.isnan(found), parts[ours] + np.tile(step, 2), found)
+    # The size goes at most half way, since a model's is the less certain.
+    target = around(centres(found), (sizes(found) + sizes(parts[ours])) / 2)
+    parts[ours] += pull * (target - parts[ours])
+    heads[ours] += (pull * step)[:, 0]
     return People(heads, parts)
 
 
@@ -68,8 +73,8 @@ def carry(earlier: Labels, greys: Iterable[Image], seen: Labels, size: Size, min
     people = to_people(earlier, 0)
     shift = _shifts(people, greys, size)
     people = People(people.heads_xy + shift, people.parts_xyxy + np.tile(shift, 2)[:, None])
-    people = _snapped(people, to_people(seen, 0, with_model=True))
-    in_view = ((people.heads_xy >= 0) & (people.heads_xy <= size)).all(axis=1)
+    people = _snapped(people, shift, to_people(seen, 0, with_model=True))
+    in_view = [0 <= x <= size[0] and 0 <= y <= size[1] for x, y in people.heads_xy.tolist()]
     proposals = as_proposals(people, size, min_box_px)["people"]
     for person, before, stays in zip(proposals, confirmed, in_view, strict=True):
         if stays:

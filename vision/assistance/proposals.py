@@ -72,7 +72,7 @@ def as_proposals(people: People, size: Size, min_box_px: float) -> Labels:
     points = np.clip(people.heads_xy, 0, size).round(1).tolist()
     proposed = []
     for number, (parts, point) in enumerate(zip(boxes.tolist(), points, strict=True)):
-        kept = {
+        kept: dict[str, list[float]] = {
             part: box
             for part, box in zip(PARTS, parts, strict=True)
             if not np.isnan(box[0]) and not is_small(box, min_box_px)

@@ -2,7 +2,18 @@
 
 import { clamp, distance } from "../footage/geometry.js";
 import { best, clipped, holds, iou, middle, sides } from "./geometry.js";
-import { BOX_PARTS, isOnlyProposed, isSettled, newId, PARTS, partsOf, placing, shapeOf, withoutPart, withPart } from "./people.js";
+import {
+  BOX_PARTS,
+  isOnlyProposed,
+  isSettled,
+  newId,
+  PARTS,
+  partsOf,
+  placing,
+  shapeOf,
+  withoutPart,
+  withPart,
+} from "./people.js";
 import { SETUP } from "./server.js";
 
 /** @import {Point} from "../footage/geometry.js" */
@@ -74,9 +85,13 @@ export function ownerOf(people, part, shape, selected) {
  * @type {(person: Person, task: Task) => Person}
  */
 export function withinLimit(person, task) {
-  const small = BOX_PARTS.filter((part) => person[part] && !isSettled(person, part) && isSmall(shapeOf(person, part), task));
+  const small = BOX_PARTS.filter(
+    (part) => person[part] && !isSettled(person, part) && isSmall(shapeOf(person, part), task),
+  );
   const rest = small.reduce(withoutPart, person);
-  return !small.length || rest.head || rest.point ? rest : withPart(rest, "point", clipped(headOf(person).at, task), "model");
+  return !small.length || rest.head || rest.point
+    ? rest
+    : withPart(rest, "point", clipped(headOf(person).at, task), "model");
 }
 
 /**
@@ -89,7 +104,8 @@ export function completed(person, others, task, seen) {
     if (whole[part] || (part === "head" && whole.point)) continue;
     const { at, height } = headOf(whole);
     let box = layout[part].map((value, index) => at[index % 2] + value * height);
-    if (whole.body) box = [Math.max(box[0], whole.body[0]), Math.max(box[1], whole.body[1]), Math.min(box[2], whole.body[2]), box[3]];
+    if (whole.body)
+      box = [Math.max(box[0], whole.body[0]), Math.max(box[1], whole.body[1]), Math.min(box[2], whole.body[2]), box[3]];
     const expected = clipped(box, task);
     /** @param {Shape} found */
     function fit(found) {
@@ -142,7 +158,9 @@ export function withProposals(labels, proposals, task) {
 
 /** @type {(person: Person, proposal: Person) => Person} */
 function filled(person, proposal) {
-  const lacking = PARTS.filter((part) => !(part === "head" || part === "point" ? person.head || person.point : person[part]));
+  const lacking = PARTS.filter(
+    (part) => !(part === "head" || part === "point" ? person.head || person.point : person[part]),
+  );
   const whole = lacking
     .filter((part) => proposal[part])
     .reduce((next, part) => withPart(next, part, shapeOf(proposal, part), "model"), person);

@@ -3,6 +3,7 @@
 import { ApiError } from "../api.js";
 import { toast } from "../dom.js";
 import { withProposals } from "./anatomy.js";
+import { saveAll } from "./desk.js";
 import { iou } from "./geometry.js";
 import { counted, dismiss, notify } from "./notices.js";
 import { call, callTask } from "./server.js";
@@ -27,7 +28,8 @@ async function fetchDetections(task) {
     // The job is read first, since once it has ended there is no more to wait for.
     const { state, message } = await call(`jobs/${job}/`);
     reply = await callTask(task, "detections/");
-    if (!reply.detections && !["queued", "running"].includes(state)) throw new ApiError(message || "Pre-labelling was stopped.", 0);
+    if (!reply.detections && !["queued", "running"].includes(state))
+      throw new ApiError(message || "Pre-labelling was stopped.", 0);
   }
   return reply.detections;
 }
@@ -72,12 +74,14 @@ async function propose(editor, doing, fetch) {
 }
 
 /** @param {Editor} editor */
-export const prelabel = (editor) => propose(editor, "The model is looking at this frame…", async () => (await detections(editor)).labels);
+export const prelabel = (editor) =>
+  propose(editor, "The model is looking at this frame…", async () => (await detections(editor)).labels);
 
 /** @param {Editor} editor */
 export function carryForward(editor) {
   const { task } = editor;
   return propose(editor, "Following the previous frame's people…", async () => {
+    await saveAll();
     // Flow alone will do if the model is slow to answer.
     await Promise.race([lookAhead(editor), new Promise((resolve) => setTimeout(resolve, 3000))]);
     return (await callTask(task, "carried/")).labels;

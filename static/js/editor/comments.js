@@ -27,8 +27,21 @@ export function listComments(editor, report) {
       done.checked = Object.assign(comment, saved).resolved;
       editor.refresh();
     };
-    const spot = x !== null && y !== null && element("button", { className: "pin", title: "Show the spot", onclick: () => view.zoomTo([x - 70, y - 70, x + 70, y + 70]) }, String(index + 1));
-    const head = element("div", { className: "row" }, spot || "", element("strong", {}, comment.author), element("label", { className: "small" }, done, "Done"));
+    const spot =
+      x !== null &&
+      y !== null &&
+      element(
+        "button",
+        { className: "pin", title: "Show the spot", onclick: () => view.zoomTo([x - 70, y - 70, x + 70, y + 70]) },
+        String(index + 1),
+      );
+    const head = element(
+      "div",
+      { className: "row" },
+      spot || "",
+      element("strong", {}, comment.author),
+      element("label", { className: "small" }, done, "Done"),
+    );
     return element("li", { className: comment.resolved ? "resolved" : "" }, head, element("p", {}, comment.text));
   }
 
@@ -38,8 +51,12 @@ export function listComments(editor, report) {
     if (now === shown) return;
     shown = now;
     find("#comments", HTMLElement).replaceChildren(...comments.map(item));
-    find("#comment-count", HTMLElement).textContent = String(comments.filter((comment) => !comment.resolved).length || "");
-    find("#comment-form label", HTMLElement).textContent = editor.pin ? "What is wrong at this spot?" : "A comment on the whole frame";
+    find("#comment-count", HTMLElement).textContent = String(
+      comments.filter((comment) => !comment.resolved).length || "",
+    );
+    find("#comment-form label", HTMLElement).textContent = editor.pin
+      ? "What is wrong at this spot?"
+      : "A comment on the whole frame";
     form.hidden = !can_edit;
   });
   editor.on("open", () => {

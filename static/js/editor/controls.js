@@ -15,7 +15,11 @@ function keyOf(event) {
   const isSign = ["+", "-", "=", "?"].includes(event.key);
   const byPlace = !isSign && !/^[a-z]$/i.test(event.key) && event.code.match(/^(?:Digit|Key)(.)$/)?.[1];
   const name = byPlace || (event.key.length === 1 ? event.key.toUpperCase() : event.key);
-  const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && !isSign && "Shift"];
+  const held = [
+    (event.ctrlKey || event.metaKey) && "Ctrl",
+    event.altKey && "Alt",
+    event.shiftKey && !isSign && "Shift",
+  ];
   return [...held.filter(Boolean), name].join("+");
 }
 
@@ -30,7 +34,10 @@ function writeHelp(commands) {
   const groups = Object.entries(commands).map(([group, members]) => {
     const rows = Object.values(members)
       .filter((command) => keysOf(command) && command.listed !== false)
-      .flatMap((command) => [element("dt", {}, element("kbd", {}, keysOf(command) ?? "")), element("dd", {}, command.label)]);
+      .flatMap((command) => [
+        element("dt", {}, element("kbd", {}, keysOf(command) ?? "")),
+        element("dd", {}, command.label),
+      ]);
     return element("section", {}, element("h3", {}, group), element("dl", { className: "facts" }, ...rows));
   });
   find("#keys", HTMLElement).prepend(...groups);
@@ -69,7 +76,8 @@ export function connect(editor, pointer, commands, report) {
   addEventListener("blur", () => pan(false));
   // After a click, keys go to the picture again. A press of Enter or Space has no `detail`, and keeps its place.
   addEventListener("click", ({ target, detail }) => {
-    const clicked = detail && target instanceof Element && target.closest("button, [role=option], [type=range], [type=checkbox]");
+    const clicked =
+      detail && target instanceof Element && target.closest("button, [role=option], [type=range], [type=checkbox]");
     if (clicked && !document.querySelector("dialog[open]")) stage.focus({ preventScroll: true });
   });
 

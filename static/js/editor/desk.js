@@ -46,7 +46,11 @@ export function askToSignIn() {
 function showState() {
   const all = [...sheets.values()];
   editor?.tell("saved");
-  const [state, tone, text] = BADGES.find(([state]) => all.some((sheet) => sheet.state === state)) ?? ["saved", "success", "Saved"];
+  const [state, tone, text] = BADGES.find(([state]) => all.some((sheet) => sheet.state === state)) ?? [
+    "saved",
+    "success",
+    "Saved",
+  ];
   const atRisk = state !== "saving" && all.some((sheet) => !sheet.kept);
   const badge = find("#save-state", HTMLElement);
   badge.className = `badge ${atRisk ? "error" : tone}`;
@@ -70,12 +74,16 @@ function showState() {
 /** @type {(sheet: Sheet, conflict: Conflict) => void} */
 function explain(sheet, { author, theirs, clashes }) {
   const isOpen = sheet === editor?.sheet;
-  const who = author ? `${author} saved ${isOpen ? "this" : "an earlier"} frame elsewhere` : "The frame was saved elsewhere";
+  const who = author
+    ? `${author} saved ${isOpen ? "this" : "an earlier"} frame elsewhere`
+    : "The frame was saved elsewhere";
   const rest = clashes.length
     ? `You both changed ${counted(clashes.length, "person", "people")}: where boxes differ yours are kept, and the others are in revision ${theirs}.`
     : "Nobody was changed on both sides.";
   if (isOpen && clashes.length) editor?.select(clashes);
-  notify("conflict", "warning", `Conflict: ${who} while you were editing. Both sets of edits are kept. ${rest}`, { OK() {} });
+  notify("conflict", "warning", `Conflict: ${who} while you were editing. Both sets of edits are kept. ${rest}`, {
+    OK() {},
+  });
 }
 
 /**
@@ -87,7 +95,8 @@ export function sheetFor(task) {
   const sheet = known ?? new Sheet(task);
   sheets.delete(task.id);
   sheets.set(task.id, sheet);
-  for (const [id, old] of [...sheets].slice(0, -KEPT_SHEETS)) if (!old.dirty && old !== editor?.sheet) sheets.delete(id);
+  for (const [id, old] of [...sheets].slice(0, -KEPT_SHEETS))
+    if (!old.dirty && old !== editor?.sheet) sheets.delete(id);
   if (known) sheet.update(task);
   else {
     sheet.addEventListener("state", showState);
@@ -108,7 +117,8 @@ async function saveOrphans() {
       if (sheet.recover()) await sheet.save();
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 404)) return;
-      const text = "This browser holds unsaved edits to a frame that is no longer yours. A lead can use a copy of them.";
+      const text =
+        "This browser holds unsaved edits to a frame that is no longer yours. A lead can use a copy of them.";
       notify(`orphan-${draft.task}`, "warning", text, {
         "Download them": () => download(draft.mine),
         "Discard them": () => dropDraft(draft.key),
@@ -117,12 +127,11 @@ async function saveOrphans() {
   }
 }
 
+export const saveAll = () => Promise.all([...sheets.values()].map((sheet) => sheet.dirty && sheet.save()));
+
 /** @param {Editor} opened */
 export function keepSaving(opened) {
   editor = opened;
-  const saveAll = () => {
-    for (const sheet of sheets.values()) if (sheet.dirty) sheet.save();
-  };
   addEventListener("online", saveAll);
   document.addEventListener("visibilitychange", saveAll);
   addEventListener("beforeunload", (event) => {

@@ -49,7 +49,8 @@ export function keptDrafts(task = "") {
 }
 
 /** @type {(name: string, value: string) => boolean} */
-export const remember = (name, value) => stored(() => localStorage.setItem(`crowdlens.editor.${SETUP.owner}.${name}`, value));
+export const remember = (name, value) =>
+  stored(() => localStorage.setItem(`crowdlens.editor.${SETUP.owner}.${name}`, value));
 
 /** @param {string} name */
 export function remembered(name) {

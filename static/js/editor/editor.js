@@ -109,7 +109,8 @@ export class Editor extends EventTarget {
   on = (name, listener) => this.addEventListener(name, listener);
 
   /** @type {(person: Person) => Part[]} */
-  shownParts = (person) => (this.hidden.has(person.id) ? [] : partsOf(person).filter((part) => !this.hiddenKinds.has(part)));
+  shownParts = (person) =>
+    this.hidden.has(person.id) ? [] : partsOf(person).filter((part) => !this.hiddenKinds.has(part));
 
   /** @type {(labels: Labels, run?: string) => void} */
   edit = (labels, run) => {
@@ -172,7 +173,9 @@ export class Editor extends EventTarget {
     const { held, labels } = this;
     const isOpen = (/** @type {Person} */ { id }) => !this.locked.has(id) && !passed?.has(id);
     /** @type {Item[]} */
-    const items = this.hiddenKinds.has("ignored") ? [] : labels.ignored.map((shape, region) => ({ kind: "ignored", shape, region }));
+    const items = this.hiddenKinds.has("ignored")
+      ? []
+      : labels.ignored.map((shape, region) => ({ kind: "ignored", shape, region }));
     for (const person of labels.people.filter(isOpen)) {
       for (const kind of this.shownParts(person)) items.push({ kind, shape: shapeOf(person, kind), person });
     }

@@ -123,7 +123,10 @@ export function remove(editor, alone = false) {
   const { labels, region, unlocked } = editor;
   const part = alone ? editor.held?.kind : editor.part === "body" ? null : editor.part;
   if (region !== null) editor.edit({ ...labels, ignored: labels.ignored.toSpliced(region, 1) });
-  else editor.edit(changing(labels, unlocked, (person) => (part && part !== "ignored" ? withoutPart(person, part) : null)));
+  else
+    editor.edit(
+      changing(labels, unlocked, (person) => (part && part !== "ignored" ? withoutPart(person, part) : null)),
+    );
   editor.select(editor.selected);
 }
 
@@ -160,12 +163,14 @@ export function link(editor, target) {
   const givers = editor.chosen.filter(({ id }) => !editor.locked.has(id) && id !== target?.id);
   const only = target && editor.part;
   /** @type {(person: Person, given: boolean) => Person} */
-  const split = (person, given) => people.PARTS.filter((part) => (!only || part === only) !== given).reduce(withoutPart, person);
+  const split = (person, given) =>
+    people.PARTS.filter((part) => (!only || part === only) !== given).reduce(withoutPart, person);
   const gifts = givers.map((person) => ({ ...split(person, true), occluded: person.occluded && !only }));
   const all = target ? [target, ...gifts] : gifts;
   if (all.length < 2) return;
   const one = people.joined(all);
-  if (typeof one === "string") return toast(`A person has only one ${people.NAMES[one]}. Delete or unlink one of them first.`, "warning");
+  if (typeof one === "string")
+    return toast(`A person has only one ${people.NAMES[one]}. Delete or unlink one of them first.`, "warning");
   const rest = changing(editor.labels, new Set(givers.map(({ id }) => id)), (person) => split(person, false));
   editor.edit(placing(rest, one));
   editor.select([one.id]);
@@ -178,7 +183,9 @@ export function link(editor, target) {
 export function judge(editor, accept, all = false) {
   const { labels, selected, task } = editor;
   const place = labels.people.findLastIndex(({ id }) => selected.has(id));
-  const verdict = accept ? (/** @type {Person} */ person) => people.accepted(withinLimit(person, task)) : people.rejected;
+  const verdict = accept
+    ? (/** @type {Person} */ person) => people.accepted(withinLimit(person, task))
+    : people.rejected;
   const next = [...labels.people.slice(place + 1), ...labels.people.slice(0, place + 1)].find(
     (person) => people.hasProposal(person) && !selected.has(person.id),
   );

@@ -37,7 +37,10 @@ function drawBox(editor, kind, start) {
     },
   };
   editor.sketch = { kind, shape: boxTo(start) };
-  return { move: secondClick.move, end: (at, dragged, event) => (dragged ? secondClick.end(at, true, event) : secondClick) };
+  return {
+    move: secondClick.move,
+    end: (at, dragged, event) => (dragged ? secondClick.end(at, true, event) : secondClick),
+  };
 }
 
 /** @type {(editor: Editor, start: Point, adding: boolean, onClick: () => void) => Gesture} */
@@ -99,7 +102,8 @@ export function begin(editor, at, reach, event, pin) {
   const inFrame = (/** @type {Point} */ point) => holds([0, 0, task.width, task.height], point);
   if (tool === "select") return selectOrDrag(editor, at, reach, event);
   if (tool === "comment") return { end: (end) => void (inFrame(end) && pin(end)) };
-  if (tool === "point") return { end: (end, _, now) => void (inFrame(end) && draw(editor, tool, end, destination(now))) };
+  if (tool === "point")
+    return { end: (end, _, now) => void (inFrame(end) && draw(editor, tool, end, destination(now))) };
   if (tool !== "link") return drawBox(editor, tool, at);
   return {
     end(end) {

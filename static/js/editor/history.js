@@ -13,7 +13,11 @@ const KINDS = { imported: "imported", restored: "restored", conflict: "set aside
 
 /** @type {(editor: Editor, report: (error: unknown) => void) => void} */
 export function listRevisions(editor, report) {
-  const [panel, list, more] = [find("#panel-history", HTMLElement), find("#revisions", HTMLElement), find("#older", HTMLElement)];
+  const [panel, list, more] = [
+    find("#panel-history", HTMLElement),
+    find("#revisions", HTMLElement),
+    find("#older", HTMLElement),
+  ];
   let [listed, pages] = ["", 0];
 
   /** @param {number} number */
@@ -40,9 +44,23 @@ export function listRevisions(editor, report) {
   /** @type {(revision: Revision) => HTMLElement} */
   function item({ number, kind, author, saved_at, people_count }) {
     const note = number === editor.task.revision ? "current" : KINDS[kind];
-    const title = element("strong", {}, `Revision ${number}`, note ? element("span", { className: "badge" }, note) : "");
+    const title = element(
+      "strong",
+      {},
+      `Revision ${number}`,
+      note ? element("span", { className: "badge" }, note) : "",
+    );
     const facts = [counted(people_count, "person", "people"), author, WHEN.format(new Date(saved_at))].filter(Boolean);
-    return element("li", {}, element("button", { className: "quiet", onclick: () => look(number).catch(report) }, title, element("small", {}, facts.join(" · "))));
+    return element(
+      "li",
+      {},
+      element(
+        "button",
+        { className: "quiet", onclick: () => look(number).catch(report) },
+        title,
+        element("small", {}, facts.join(" · ")),
+      ),
+    );
   }
 
   /** @param {number} page */

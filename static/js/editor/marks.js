@@ -1,5 +1,6 @@
 /** Draws boxes, points, regions and pins. Shapes are in CSS pixels of the stage. */
 
+import { clamp } from "../footage/geometry.js";
 import { isProposed, shapeOf } from "./people.js";
 
 /** @import {Editor} from "./editor.js" */
@@ -20,13 +21,14 @@ const PLAIN_ABOVE = 150; // people; in such a crowd, dark edges only add to the 
 
 /**
  * Filled strips on whole pixels, which a canvas with no graphics card draws several times as fast as a stroke.
- * @type {(context: Context, box: Shape, width: number, dashed?: boolean) => void}
+ * @type {(context: Context, box: Shape, width: number, dashes?: number) => void} At most `dashes` a side; 0 for none.
  */
-export function outline(context, box, width, dashed = false) {
+export function outline(context, box, width, dashes = 0) {
   const [x1, y1, x2, y2] = box.map((value, index) => Math.round(value + (index < 2 ? -width : width) / 2));
-  if (dashed) {
-    // Two dashes a side at least, and longer ones on a large box, so that their number stays small.
-    const [across, down] = [x2 - x1, y2 - y1].map((side) => side / (2 * Math.min(Math.max(Math.round(side / DASH_PX / 2), 2), 12) - 1));
+  if (dashes) {
+    const [across, down] = [x2 - x1, y2 - y1].map(
+      (side) => side / (2 * clamp(Math.round(side / DASH_PX / 2), 2, dashes) - 1),
+    );
     for (let x = x1; x < x2 - 0.5; x += 2 * across) {
       context.fillRect(Math.round(x), y1, Math.round(across), width);
       context.fillRect(Math.round(x), y2 - width, Math.round(across), width);
@@ -79,13 +81,14 @@ export function drawPeople(context, editor, people, strong = false) {
   }
   if (!crowd) {
     context.fillStyle = INK.shade;
-    for (const [part, marks] of byPart) if (part !== "point") for (const { shape } of marks) outline(context, shape, width + 2);
+    for (const [part, marks] of byPart)
+      if (part !== "point") for (const { shape } of marks) outline(context, shape, width + 2);
   }
   for (const [part, marks] of byPart) {
     context.fillStyle = INK[part];
     for (const { shape, proposed, occluded } of marks) {
       if (part === "point") dot(context, shape, width + 2, !proposed);
-      else outline(context, shape, width, proposed);
+      else outline(context, shape, width, proposed ? (crowd ? 4 : 12) : 0);
       if (occluded) corner(context, part === "point" ? [shape[0] - 9, shape[1] - 9] : shape, part === "point" ? 7 : 12);
     }
   }
@@ -110,11 +113,18 @@ export function drawRegion(context, box) {
 
 /** @type {(context: Context, box: Shape) => void} */
 export function drawHandles(context, [x1, y1, x2, y2]) {
-  const [xs, ys] = [[x1, x2], [y1, y2]].map(([low, high]) => (high - low > 40 ? [low, high, (low + high) / 2] : [low, high]));
-  for (const [ink, half] of /** @type {const} */ ([["#000", 4], ["#fff", 3]])) {
+  const [xs, ys] = [
+    [x1, x2],
+    [y1, y2],
+  ].map(([low, high]) => (high - low > 40 ? [low, high, (low + high) / 2] : [low, high]));
+  for (const [ink, half] of /** @type {const} */ ([
+    ["#000", 4],
+    ["#fff", 3],
+  ])) {
     context.fillStyle = ink;
     xs.forEach((x, column) => {
-      for (const y of column < 2 ? ys : ys.slice(0, 2)) context.fillRect(Math.round(x) - half, Math.round(y) - half, 2 * half, 2 * half);
+      for (const y of column < 2 ? ys : ys.slice(0, 2))
+        context.fillRect(Math.round(x) - half, Math.round(y) - half, 2 * half, 2 * half);
     });
   }
 }

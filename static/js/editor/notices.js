@@ -35,7 +35,12 @@ export function notify(name, tone, text, actions = {}) {
     };
     return element("button", { className: "small", onclick }, label);
   });
-  const notice = element("div", { id: `notice-${name}`, className: `notice ${tone}` }, element("p", {}, text), ...buttons);
+  const notice = element(
+    "div",
+    { id: `notice-${name}`, className: `notice ${tone}` },
+    element("p", {}, text),
+    ...buttons,
+  );
   find("#notices", HTMLElement).append(notice);
 }
 

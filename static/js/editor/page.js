@@ -31,7 +31,8 @@ function start(first) {
   applySettings(editor, report);
   keepSaving(editor);
   workflow.open(first);
-  if (editor.canEdit && ["open", "waiting"].includes(editor.task.state) && !editor.labels.people.length) editor.use("body");
+  if (editor.canEdit && ["open", "waiting"].includes(editor.task.state) && !editor.labels.people.length)
+    editor.use("body");
   stage.focus();
   return editor;
 }

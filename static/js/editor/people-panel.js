@@ -16,7 +16,10 @@ const ORIGINS = { drawn: "drawn", accepted: "accepted", imported: "imported", mo
 /** @type {(editor: Editor, person: Person, index: number) => HTMLElement} */
 function row(editor, person, index) {
   const swatches = PARTS.map((part) =>
-    element("i", { className: `swatch ${part} ${person[part] ? (isProposed(person, part) ? "proposed" : "") : "absent"}`, title: NAMES[part] }),
+    element("i", {
+      className: `swatch ${part} ${person[part] ? (isProposed(person, part) ? "proposed" : "") : "absent"}`,
+      title: NAMES[part],
+    }),
   );
   const flags = {
     proposed: hasProposal(person),
@@ -26,7 +29,13 @@ function row(editor, person, index) {
     locked: editor.locked.has(person.id),
   };
   const words = Object.entries(flags).flatMap(([word, on]) => (on ? [word] : []));
-  const made = element("div", { role: "option", ariaSelected: String(editor.selected.has(person.id)) }, element("b", {}, String(index + 1)), ...swatches, element("span", {}, words.join(", ")));
+  const made = element(
+    "div",
+    { role: "option", ariaSelected: String(editor.selected.has(person.id)) },
+    element("b", {}, String(index + 1)),
+    ...swatches,
+    element("span", {}, words.join(", ")),
+  );
   made.style.top = `${index * ROW_PX}px`;
   made.style.height = `${ROW_PX}px`;
   made.dataset.index = String(index);
@@ -56,7 +65,9 @@ function showSelection(editor) {
 /** @param {Editor} editor */
 function showCounts({ labels }) {
   const proposals = labels.people.filter(hasProposal).length;
-  find("#people-count", HTMLElement).textContent = String(labels.people.filter((person) => !isOnlyProposed(person)).length);
+  find("#people-count", HTMLElement).textContent = String(
+    labels.people.filter((person) => !isOnlyProposed(person)).length,
+  );
   find("#proposals", HTMLElement).hidden = !proposals;
   find("#proposals strong", HTMLElement).textContent = `${counted(proposals, "person", "people")} with proposals`;
   find("#no-people", HTMLElement).hidden = labels.people.length > 0;
@@ -75,13 +86,17 @@ export function listPeople(editor) {
     list.style.height = `${people.length * ROW_PX}px`;
     const place = people.findIndex(({ id }) => editor.selected.has(id));
     const [top, high] = [place * ROW_PX, scroller.clientHeight];
-    if (place >= 0 && revealed !== people[place].id) scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, top + ROW_PX - high), top);
+    if (place >= 0 && revealed !== people[place].id)
+      scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, top + ROW_PX - high), top);
     revealed = people[place]?.id;
     const first = Math.floor(scroller.scrollTop / ROW_PX);
-    list.replaceChildren(...people.slice(first, first + high / ROW_PX + 2).map((person, offset) => row(editor, person, first + offset)));
+    list.replaceChildren(
+      ...people.slice(first, first + high / ROW_PX + 2).map((person, offset) => row(editor, person, first + offset)),
+    );
   });
   /** @type {(event: Event) => Person | undefined} */
-  const personAt = ({ target }) => editor.labels.people[Number(target instanceof Element ? target.closest("div")?.dataset.index : -1)];
+  const personAt = ({ target }) =>
+    editor.labels.people[Number(target instanceof Element ? target.closest("div")?.dataset.index : -1)];
 
   editor.on("change", show);
   scroller.addEventListener("scroll", show);
@@ -95,5 +110,6 @@ export function listPeople(editor) {
   for (const name of ["pointerover", "pointerleave"]) {
     list.addEventListener(name, (event) => Object.assign(editor, { hovered: personAt(event) }).tell("motion"));
   }
-  for (const part of PARTS) find(`[data-part=${part}]`, HTMLElement).addEventListener("click", () => editor.select(editor.selected, part));
+  for (const part of PARTS)
+    find(`[data-part=${part}]`, HTMLElement).addEventListener("click", () => editor.select(editor.selected, part));
 }

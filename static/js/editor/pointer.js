@@ -88,7 +88,8 @@ export class Pointer {
     if (!isFinger) this.#holding.clear();
     if (event.button || this.panning || this.#holding.size || (isFinger && this.#penSeen)) {
       this.#holding.set(pointer, from);
-      const pickUp = (/** @type {Point} */ _, /** @type {boolean} */ dragged) => void (dragged || editor.take(editor.pick(at, reach)));
+      const pickUp = (/** @type {Point} */ _, /** @type {boolean} */ dragged) =>
+        void (dragged || editor.take(editor.pick(at, reach)));
       if (event.button === 2) this.#press = { gesture: { end: pickUp }, pointer, from, dragged: false };
       return;
     }
@@ -136,7 +137,8 @@ export class Pointer {
     const after = [...this.#holding.set(pointer, to).values()];
     const [[x1, y1], [x2, y2]] = [centre(before), centre(after)];
     this.editor.view.panBy([x2 - x1, y2 - y1]);
-    if (after.length > 1) this.editor.view.zoomBy(distance(after[0], after[1]) / (distance(before[0], before[1]) || 1), [x2, y2]);
+    if (after.length > 1)
+      this.editor.view.zoomBy(distance(after[0], after[1]) / (distance(before[0], before[1]) || 1), [x2, y2]);
   }
 
   /** @param {PointerEvent} event */

@@ -3,18 +3,23 @@
 import { find } from "../dom.js";
 import { carryForward, lookAhead, prelabel } from "./assistance.js";
 import { remember, remembered } from "./drafts.js";
+import { afterPaint } from "./workflow.js";
 
 /** @import {Editor} from "./editor.js" */
 
 /** @type {(editor: Editor, report: (error: unknown) => void) => void} */
 export function applySettings(editor, report) {
   const form = find("#settings", HTMLFormElement);
-  const [brightness, contrast, completing] = ["brightness", "contrast", "completing"].map((id) => find(`#${id}`, HTMLInputElement));
+  const [brightness, contrast, completing] = ["brightness", "contrast", "completing"].map((id) =>
+    find(`#${id}`, HTMLInputElement),
+  );
   const start = find("#start", HTMLSelectElement);
 
   function apply() {
     const isPlain = brightness.value === "1" && contrast.value === "1";
-    find("#picture", HTMLElement).style.filter = isPlain ? "" : `brightness(${brightness.value}) contrast(${contrast.value})`;
+    find("#picture", HTMLElement).style.filter = isPlain
+      ? ""
+      : `brightness(${brightness.value}) contrast(${contrast.value})`;
     editor.completing = completing.checked;
     remember("settings", JSON.stringify([brightness.value, contrast.value, completing.checked, start.value]));
   }
@@ -31,6 +36,8 @@ export function applySettings(editor, report) {
   editor.on("open", async () => {
     const { task, sheet } = editor;
     if (!task.can_edit || ["submitted", "accepted"].includes(task.state)) return;
+    await afterPaint();
+    if (editor.sheet !== sheet) return;
     lookAhead(editor);
     if (task.revision || sheet.dirty || !start.value) return;
     if (start.value === "carry" && (task.previous || task.frame?.previous)) await carryForward(editor).catch(report);

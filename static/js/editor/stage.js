@@ -5,15 +5,18 @@ import { freshContext, oncePerFrame } from "../review/canvas.js";
 import { isSmall, longerSide } from "./anatomy.js";
 import { sides } from "./geometry.js";
 import { drawHandles, drawPeople, drawPin, drawRegion, drawTag, INK, outline, tint } from "./marks.js";
-import { NAMES } from "./people.js";
+import { extent, hasProposal, NAMES } from "./people.js";
 
 /** @import {Editor, Kind} from "./editor.js" */
 /** @import {Shape} from "./geometry.js" */
 /** @import {Context} from "./marks.js" */
+/** @import {Person} from "./people.js" */
 
 /** @type {(box: Shape) => string} Rounded down, so that a box never looks large enough when it is not. */
 export function sizeText(box) {
-  return sides(box).map((side) => Math.floor(longerSide([0, 0, side, 0]))).join(" × ");
+  return sides(box)
+    .map((side) => Math.floor(longerSide([0, 0, side, 0])))
+    .join(" × ");
 }
 
 /** @type {(context: Context, editor: Editor) => void} */
@@ -27,12 +30,21 @@ function paintPicture(context, { view, task, picture }) {
 function paintLabels(context, editor) {
   const { labels, view, selected } = editor;
   if (!editor.hiddenKinds.has("ignored")) {
-    for (const [index, box] of labels.ignored.entries()) if (index !== editor.region) drawRegion(context, view.toScreen(box));
+    for (const [index, box] of labels.ignored.entries())
+      if (index !== editor.region) drawRegion(context, view.toScreen(box));
   }
   const rest = labels.people.filter(({ id }) => !selected.has(id));
-  drawPeople(context, editor, rest.filter(({ id }) => !editor.locked.has(id)));
+  drawPeople(
+    context,
+    editor,
+    rest.filter(({ id }) => !editor.locked.has(id)),
+  );
   context.globalAlpha = 0.4;
-  drawPeople(context, editor, rest.filter(({ id }) => editor.locked.has(id)));
+  drawPeople(
+    context,
+    editor,
+    rest.filter(({ id }) => editor.locked.has(id)),
+  );
   context.globalAlpha = 1;
   for (const [index, { x, y, resolved }] of editor.task.comments.entries()) {
     if (x !== null && y !== null) drawPin(context, index + 1, view.toScreen([x, y]), resolved);
@@ -48,6 +60,15 @@ function tagSize(context, editor, kind, box) {
   drawTag(context, editor, text, editor.view.toScreen(box), small ? INK.small : INK[kind]);
 }
 
+/** @type {(context: Context, editor: Editor, person: Person) => void} For the eye to find whom a key went to. */
+function spotlight(context, editor, person) {
+  const [x1, y1, x2, y2] = editor.view.toScreen(extent(person));
+  const text = `${editor.labels.people.indexOf(person) + 1}${hasProposal(person) ? ": accept or reject" : ""}`;
+  context.fillStyle = "#fff";
+  outline(context, [x1 - 5, y1 - 5, x2 + 5, y2 + 5], 2);
+  drawTag(context, editor, text, [x1 - 6, y1 - 2], "#fff");
+}
+
 /** @type {(context: Context, editor: Editor) => void} */
 function paintSelection(context, editor) {
   const { view, held, hovered } = editor;
@@ -55,12 +76,14 @@ function paintSelection(context, editor) {
   if (hovered && !editor.selected.has(hovered.id)) drawPeople(context, editor, [hovered], true);
   if (chosen.length < 60) {
     for (const person of chosen) {
-      for (const part of editor.shownParts(person)) if (part !== "point") tint(context, view.toScreen(person[part] ?? []), "#fff", 0.1);
+      for (const part of editor.shownParts(person))
+        if (part !== "point") tint(context, view.toScreen(person[part] ?? []), "#fff", 0.1);
     }
   }
   drawPeople(context, editor, chosen, true);
   if (!held) return;
   const box = view.toScreen(held.shape);
+  if (held.person && !editor.part && !editor.preview) spotlight(context, editor, held.person);
   if (held.kind === "ignored") drawRegion(context, box);
   if (held.kind === "point") {
     context.fillStyle = "#fff";
@@ -78,7 +101,10 @@ function paintHand(context, editor) {
   paintSelection(context, editor);
   if (pointer && editor.isDrawing) {
     const [x, y] = view.toScreen(pointer).map(Math.round);
-    for (const [ink, shift] of /** @type {const} */ ([[INK.shade, 1], [INK[tool], 0]])) {
+    for (const [ink, shift] of /** @type {const} */ ([
+      [INK.shade, 1],
+      [INK[tool], 0],
+    ])) {
       tint(context, [0, y + shift, view.stage.width, y + shift + 1], ink, 0.8);
       tint(context, [x + shift, 0, x + shift + 1, view.stage.height], ink, 0.8);
     }
@@ -101,10 +127,12 @@ export function paintStage(stage, editor) {
     }
   });
   /** @param {string[]} names */
-  const repaint = (...names) => () => {
-    for (const name of names) stale.add(name);
-    paint();
-  };
+  const repaint =
+    (...names) =>
+    () => {
+      for (const name of names) stale.add(name);
+      paint();
+    };
   editor.on("view", repaint("picture", "labels", "hand"));
   editor.on("change", repaint("labels", "hand"));
   editor.on("motion", repaint("hand"));

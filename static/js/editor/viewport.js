@@ -23,7 +23,10 @@ export class Viewport {
 
   get fitScale() {
     const { frame, stage } = this;
-    return Math.max(Math.min((stage.width - 2 * MARGIN_PX) / frame.width, (stage.height - 2 * MARGIN_PX) / frame.height), 0.01);
+    return Math.max(
+      Math.min((stage.width - 2 * MARGIN_PX) / frame.width, (stage.height - 2 * MARGIN_PX) / frame.height),
+      0.01,
+    );
   }
 
   /** @type {(screen: Point) => Point} */
@@ -77,7 +80,8 @@ export class Viewport {
   }
 
   /** @type {(point: Point, scale: number) => void} */
-  #centre = ([x, y], scale) => this.#place([this.stage.width / 2 - x * scale, this.stage.height / 2 - y * scale], scale);
+  #centre = ([x, y], scale) =>
+    this.#place([this.stage.width / 2 - x * scale, this.stage.height / 2 - y * scale], scale);
 
   /**
    * The frame always reaches the middle of the stage, so it cannot be panned out of sight.

@@ -15,6 +15,9 @@ import { call, callTask, SETUP } from "./server.js";
 const RENEW_MS = 60_000;
 const IDLE_AFTER_MS = 20_000; // A longer pause is not counted as time at work.
 
+/** What is not needed for showing a frame waits for this, so as not to slow it. */
+export const afterPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 /** @type {(asked: Promise<Task | null>) => Promise<Loaded | null>} */
 export async function load(asked) {
   const task = await asked;
@@ -34,7 +37,10 @@ const visit = async (id) => (id ? call(`frames/${id}/task/`, "POST") : null);
 
 export class Workflow {
   /** @type {() => Promise<Task | null>} */ #following = async () => null;
-  /** @type {Promise<Loaded | null | undefined>} Undefined if it could not be fetched. */ #ahead = Promise.resolve(null);
+  /** @type {Promise<Loaded | null | undefined>} Undefined if it could not be fetched. */ #ahead =
+    Promise.resolve(null);
+  /** The queue must hear that a frame is done before it is asked for the next but one. */
+  #handing = Promise.resolve(true);
   #reviewing = false;
   #busy = false;
   #activeAt = performance.now();
@@ -51,6 +57,7 @@ export class Workflow {
   /** @param {Loaded} loaded */
   open({ task, picture }) {
     if (task.id !== this.editor.task.id) dismiss("conflict");
+    dismiss(`unsent-${task.id}`);
     const sheet = sheetFor(task);
     const queue = task.queue === "label" ? "next" : task.queue;
     const asking = { dataset: task.dataset.id, after: task.id };
@@ -63,7 +70,10 @@ export class Workflow {
 
   #prefetch() {
     const { dataset } = document.body;
-    const ahead = load(this.#following()).catch(() => undefined);
+    const following = this.#following;
+    const ahead = Promise.all([afterPaint(), this.#handing])
+      .then(() => load(following()))
+      .catch(() => undefined);
     this.#ahead = ahead;
     dataset.ahead = "loading";
     ahead.then((loaded) => {
@@ -86,7 +96,8 @@ export class Workflow {
       let loaded = ahead;
       if (isVisit(task)) loaded ??= await load(visit(way > 0 ? task.frame?.next : task.frame?.previous));
       else if (own && own !== ahead?.task.id) loaded = await load(callTask({ id: own }, ""));
-      else if (ahead && ahead.task.id === task.previous) return toast("Submit or skip a frame to be given another.", "info");
+      else if (ahead && ahead.task.id === task.previous)
+        return toast("Submit or skip a frame to be given another.", "info");
       if (loaded) this.open(loaded);
       else toast(`There is no ${way > 0 ? "later" : "earlier"} frame to open.`, "info");
     });
@@ -97,26 +108,25 @@ export class Workflow {
     return this.#alone(async () => {
       const { task, canEdit } = this.editor;
       if (!canEdit) return this.editor.old ? undefined : this.#goOn();
-      if ((await this.#isComplete()) && (await this.#send(task.can_review ? "accept/" : "submit/"))) await this.#goOn();
+      if (await this.#isComplete()) await this.#handIn(task.can_review ? "accept/" : "submit/");
     });
   }
 
   skip() {
-    return this.#alone(async () => {
-      if (await this.#send("skip/")) await this.#goOn();
-    });
+    return this.#alone(() => this.#handIn("skip/"));
   }
 
   sendBack() {
     return this.#alone(async () => {
-      const [text, pinned] = [find("#return-text", HTMLTextAreaElement), this.editor.task.comments.filter((one) => !one.resolved).length];
+      const [text, pinned] = [
+        find("#return-text", HTMLTextAreaElement),
+        this.editor.task.comments.filter((one) => !one.resolved).length,
+      ];
       text.required = !pinned;
       find("#return-pinned", HTMLElement).textContent = pinned
         ? `${counted(pinned, "open comment")} will go with it.`
         : "Say what is wrong. To point at a spot, cancel and pin a comment with M.";
-      if ((await ask("#return")) !== "return" || !(await this.#send("return/", { text: text.value }))) return;
-      text.value = "";
-      await this.#goOn();
+      if ((await ask("#return")) === "return" && (await this.#handIn("return/", { text: text.value }))) text.value = "";
     });
   }
 
@@ -137,19 +147,37 @@ export class Workflow {
     return true;
   }
 
-  /** @type {(path: string, body?: object) => Promise<boolean>} */
-  #send = async (path, body) => {
+  /**
+   * Opens the next frame without waiting for the server, if it is loaded and saving is going well. Should the
+   * handing in then fail, the frame is still the user's, with its edits, and the queue gives it again.
+   * @param {string} path
+   * @param {object} [body]
+   */
+  async #handIn(path, body) {
     const { sheet } = this.editor;
     const seen = sheet.labels;
-    if (!(await sheet.save())) {
-      toast("This frame stays open, because your edits are not saved yet.", "warning");
-      return false;
-    }
-    // Someone else's edits have just come in, and must be seen before they are handed in.
-    if (sheet.labels !== seen) return false;
-    await sheet.send(path, body);
-    return true;
-  };
+    const send = async () => {
+      if (!(await sheet.save()))
+        throw new ApiError("The frame stays unfinished, because your edits are not saved yet.", 0);
+      if (sheet.labels !== seen) throw new ApiError("Someone else's edits have just come in. Look them over.", 0);
+      await sheet.send(path, body);
+      return true;
+    };
+    const early = ["saved", "saving"].includes(sheet.state) && (await this.#ahead);
+    if (!early) return (await send()) && this.#goOn().then(() => true);
+    const reopen = () =>
+      this.#alone(() => load(callTask(sheet.task, "")).then((loaded) => loaded && this.open(loaded)));
+    this.#handing = afterPaint()
+      .then(send)
+      .catch((error) => {
+        notify(`unsent-${sheet.task.id}`, "warning", `The previous frame was not handed in. ${error.message}`, {
+          "Open it": reopen,
+        });
+        return false;
+      });
+    this.open(early);
+    return this.#handing;
+  }
 
   async #goOn() {
     const { task } = this.editor;
@@ -181,13 +209,19 @@ export class Workflow {
   /** @param {unknown} error */
   report(error) {
     const { sheet } = this.editor;
-    if (error instanceof DOMException && error.name === "TimeoutError") return toast("The server did not answer.", "error");
+    if (error instanceof DOMException && error.name === "TimeoutError")
+      return toast("The server did not answer.", "error");
     if (!(error instanceof ApiError)) throw error;
     if (error.status === 401) askToSignIn();
     else if (error.body?.code === "taken") sheet.lose(error.body.detail);
     else if (error.body?.code === "conflict") {
       sheet.rebase(error.body.revision, error.body.labels);
-      notify("conflict", "warning", `${error.body.author ?? "Someone"} has just changed this frame. Look it over, then try again.`, { OK() {} });
+      notify(
+        "conflict",
+        "warning",
+        `${error.body.author ?? "Someone"} has just changed this frame. Look it over, then try again.`,
+        { OK() {} },
+      );
     } else toast(error.message, "error");
   }
 

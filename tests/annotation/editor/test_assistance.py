@@ -9,7 +9,7 @@ from annotation.models import Dataset, Detections, Frame, Proposal
 from footage.cameras import camera_named
 from footage.ingest import add_recording
 from inference import prelabelling
-from tests.annotation.labelling import Tab, add_frames, labels
+from tests.annotation.labelling import Tab, add_frames, import_labels, labels
 from vision.boxes import BODY, iou
 from vision.labels import to_people
 from vision.simulation.crowd import random_frame
@@ -112,7 +112,7 @@ def test_carrying_says_why_it_cannot_and_gives_an_annotator_only_their_own_work(
         return reply.json()["detail"]
 
     first, second, third = hall.frames.order_by("place")
-    history.import_labels(first, labels(1), None)
+    import_labels(first, labels(1), None)
     assert len(Tab.visit(lead, second).get("carried/").json()["labels"]["people"]) == 1
     tab = Tab.next(annotator)
     assert "no previous frame" in refusal(tab)
@@ -121,3 +121,10 @@ def test_carrying_says_why_it_cannot_and_gives_an_annotator_only_their_own_work(
     tab.save(labels(1))
     Frame.objects.filter(pk=third.pk).update(image=still(random_frame(1)[0][::-1], "other.jpg").image)
     assert "another view" in refusal(following)
+
+
+def test_carrying_looks_past_a_frame_from_elsewhere(hall, annotator):
+    hall.frames.filter(name="1.jpg").update(image=still(random_frame(1)[0][::-1], "other.jpg").image)
+    Tab.next(annotator).finish(labels(1, 2))
+    Tab.next(annotator).finish(labels(3))
+    assert len(Tab.next(annotator).get("carried/").json()["labels"]["people"]) == 2

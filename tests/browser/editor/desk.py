@@ -82,6 +82,10 @@ class Desk:
 
     def wait_for_frame(self, other_than):
         expect(self.page).not_to_have_url(self.url + other_than["url"], timeout=PATIENCE_MS)
+        self.wait_for_prefetch()
+
+    def wait_for_prefetch(self):
+        expect(self.page.locator("body")).not_to_have_attribute("data-ahead", "loading", timeout=PATIENCE_MS)
 
     def stop_completing(self):
         self.button("Adjust").click()

@@ -1,9 +1,10 @@
 import copy
+import json
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.browser.editor.desk import PATIENCE_MS, person
+from tests.browser.editor.desk import CSRF, person
 from tests.product import PASSWORD, wait_for
 
 BOXES = [[20, 20, 60, 120], [120, 20, 160, 120], [220, 20, 260, 120]]
@@ -38,7 +39,7 @@ def test_edits_outlive_a_dropped_network_and_a_tab_killed_meanwhile(desk):
     desk.drag(*BOXES[0])
     desk.wait_for_state("Offline: kept in this browser")
     desk.press("Shift+A", "Control+Enter")
-    desk.see("This frame stays open")
+    desk.see("The frame stays unfinished")
     desk.page.context.set_offline(False)
     desk.wait_for_state("Saved")
 
@@ -129,13 +130,13 @@ def test_two_people_get_different_frames_and_an_abandoned_claim_passes_on(portal
     pictures = [one.page.request.get(one.url + one.task["image"]).body() for one in (desk, other)]
     assert pictures[0] != pictures[1]
 
-    expect(other.page.locator("body[data-ahead=loading]")).to_have_count(0, timeout=PATIENCE_MS)
+    other.wait_for_prefetch()
     portal.shell(
         f"Frame.objects.filter(pk={desk.world['frames'][0]}).update(claimed_until='2000-01-01T00:00Z')"
     )
     while other.page.request.get(other.url + other.claim().task["image"]).body() != pictures[0]:
         other.page.request.post(
-            f"{other.url}/api/tasks/{other.task['id']}/skip/", headers={"X-CSRFToken": "e" * 32}
+            f"{other.url}/api/tasks/{other.task['id']}/skip/", headers={"X-CSRFToken": CSRF}
         )
     desk.drag(*BOXES[0])
     desk.see("This frame has passed to someone else. Your work is kept as revision")
@@ -156,3 +157,21 @@ def test_an_old_revision_is_shown_and_restored(desk):
     assert bodies(desk.stored()) == BOXES[:1]
     desk.press("Control+z")
     assert desk.stored()["people"] == []
+
+
+def test_the_page_is_frank_when_the_server_refuses_or_the_browser_cannot_keep_edits(desk):
+    desk.claim().open()
+    desk.page.route("**/labels/", lambda route: route.fulfill(status=400, json={"detail": "Not like this."}))
+    desk.drag(*BOXES[0])
+    desk.see("could not be saved, and are kept in this browser. Not like this.")
+    with desk.page.expect_download() as download:
+        desk.button("Download them").click()
+    assert bodies(json.loads(download.value.path().read_text())) == BOXES[:1]
+
+    desk.read("void (Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') })")
+    desk.drag(*BOXES[1])
+    desk.wait_for_state("Not saved: keep this tab open")
+    desk.page.unroute("**/labels/")
+    desk.button("Try again").click()
+    assert bodies(desk.stored()) == BOXES[:2]
+    desk.page.errors.clear()

@@ -42,6 +42,20 @@ def test_submitting_asks_about_proposals_and_opens_the_prefetched_frame(desk):
     desk.page.errors.clear()
 
 
+def test_a_frame_that_could_not_be_handed_in_is_named_and_offered_again(desk):
+    desk.claim(person("one", body=BODY)).open().wait_for_prefetch()
+    desk.page.route("**/submit/", lambda route: route.abort(), times=1)
+    desk.press("Tab", "q", "Control+Enter")
+    desk.see("The previous frame was not handed in. The server cannot be reached.")
+    desk.button("Open it").click()
+    expect(desk.page).to_have_url(desk.url + desk.task["url"], timeout=PATIENCE_MS)
+    desk.press("Control+Enter")
+    desk.wait_for_frame(other_than=desk.task)
+    done = desk.api(f"tasks/{desk.task['id']}/")
+    assert (done["state"], done["labels"]["people"][0]["occluded"]) == ("submitted", True)
+    desk.page.errors.clear()
+
+
 def test_a_lead_returns_a_frame_with_a_pin_and_then_fixes_and_accepts_it(desk, desk_of):
     desk.claim(person("one", body=BODY))
     submit = f"tasks/{desk.task['id']}/submit/", "POST", {"base": 1}
@@ -87,10 +101,14 @@ def test_the_model_proposes_and_people_are_carried_forward_without_duplicates(de
     judged = desk.people
     assert set(judged[0]["origins"].values()) == {"accepted"}
     assert judged[1:] == proposed[2:]
+    desk.button("Adjust").click()
+    desk.page.get_by_label("Start each new frame with").select_option("model")
+    desk.button("Adjust").click()
     desk.press("Control+Enter", "Enter")
     desk.wait_for_frame(other_than=desk.task)
 
-    desk.press("c")
+    desk.see("people with proposals")
+    desk.press("Shift+X", "c")
     desk.see("people with proposals")
     carried = desk.people
     assert len(carried) == len(judged)

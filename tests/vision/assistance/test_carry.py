@@ -33,10 +33,15 @@ def test_people_follow_the_flow_as_proposals_and_keep_what_a_box_cannot_tell():
 
 
 def test_a_box_is_snapped_only_where_the_model_agrees_and_nobody_is_added():
-    seen = [{"body": [118, 62, 168, 162]}, {"body": [220, 100, 260, 200]}]
+    seen = [{"body": [128, 62, 178, 162]}, {"body": [220, 100, 260, 200]}]
     first, second = carried({"body": BODY}, {"body": [20, 60, 60, 160]}, seen=seen)["people"]
-    assert first["body"] == pytest.approx([120.5, 62, 165.5, 162], abs=0.2)
+    assert first["body"] == pytest.approx([130.5, 62, 175.5, 162], abs=0.2)
     assert second["body"] == pytest.approx([35, 60, 75, 160], abs=1)
+
+
+def test_after_a_short_walk_the_annotators_box_outweighs_the_models():
+    (person,) = carried({"body": BODY}, seen=[{"body": [123, 60, 163, 160]}])["people"]
+    assert 115.5 < person["body"][0] < 119
 
 
 def test_proposals_and_people_who_leave_are_not_carried():
