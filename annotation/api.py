@@ -101,9 +101,6 @@ class TaskImage(TaskView):
 
     roles = OPEN_TASKS
 
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
     @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: UUID) -> FileResponse:
         image = self.task().frame.image

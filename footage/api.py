@@ -148,12 +148,7 @@ class RecordingPlayback(RecordingView):
         return Response(self.get_serializer(playback_of(self.get_object())).data)
 
 
-class RecordingFile(RecordingView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)  # Players do not ask for JSON.
-
-
-class RecordingVideo(RecordingFile):
+class RecordingVideo(RecordingView):
     """H.264 in MP4, with Range. Its clock is that of the results."""
 
     @extend_schema(responses={(200, "video/mp4"): OpenApiTypes.BINARY})
@@ -169,7 +164,7 @@ class RecordingVideo(RecordingFile):
         return file_response(request, (recording.copy or recording.original).name, "video/mp4")
 
 
-class RecordingOriginal(RecordingFile):
+class RecordingOriginal(RecordingView):
     """The file as it was added, under its own name."""
 
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
@@ -179,7 +174,7 @@ class RecordingOriginal(RecordingFile):
         return file_response(request, recording.original.name, "application/octet-stream", recording.name)
 
 
-class RecordingPicture(RecordingFile):
+class RecordingPicture(RecordingView):
     """A still, upright and in the shape that a player shows, of at most 1280 pixels a side."""
 
     @extend_schema(

@@ -96,10 +96,6 @@ class AnalyseAgain(AnalysisView):
 
 
 class Download(AnalysisView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        # The address decides the format, so a client that asks for text/csv must not be refused.
-        return super().perform_content_negotiation(request, force=True)
-
     def download(self, report: Callable[[Analysis], Iterator[str]], media_type: str) -> StreamingHttpResponse:
         analysis = self.get_object()
         if not analysis.complete:

@@ -132,9 +132,6 @@ class FrameDetail(FrameView, generics.RetrieveDestroyAPIView):
 class FrameImage(FrameView):
     """The frame's image: upright, and of the size that its labels refer to."""
 
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
     @extend_schema(responses={(200, "image/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> HttpResponseBase:
         try:

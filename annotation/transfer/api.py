@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import Http404, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
@@ -21,11 +19,6 @@ from footage.uploads import MAX_CHUNK_BYTES, WrongOffset
 from vision.errors import BadInput
 from vision.formats.sequences import safe_name
 from vision.formats.table import FORMATS
-
-
-class Download(FootageView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
 
 
 class FormatList(generics.GenericAPIView):
@@ -107,7 +100,7 @@ class ImportNotes(ImportView):
         return self.get_paginated_response(serializers.NoteSerializer(page, many=True).data)
 
 
-class ImportNotesFile(ImportView, Download):
+class ImportNotesFile(ImportView):
     """The same notes, for a spreadsheet."""
 
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
@@ -136,7 +129,7 @@ class ExportDetail(ExportView, generics.RetrieveDestroyAPIView):
     """An export, with what its format could not hold."""
 
 
-class ExportFile(ExportView, Download):
+class ExportFile(ExportView):
     """The zip, with Range."""
 
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
