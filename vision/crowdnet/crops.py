@@ -105,6 +105,6 @@ class Crops(Dataset[dict[str, Floats]]):
         return {"pixels": _worsen(crop, rng, coarsest=float(np.clip(0.5 / scale, 0.35, 0.8))), **targets}
 
 
-def typical_pictures(sources: Sequence[Source], count: int = 100) -> list[Image]:
+def typical_pictures(sources: Sequence[Source], count: int = 40) -> list[Image]:
     crops = Crops(sources, side_px=384, seed=0)
     return [crops[index]["pixels"] for index in range(count)]

@@ -3,6 +3,7 @@
 import tempfile
 import warnings
 from collections.abc import Iterable
+from contextlib import ExitStack
 from copy import deepcopy
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import onnx
 import torch
 from onnxruntime import quantization
 from safetensors.torch import load_file, save
-from torch import nn
+from torch import Tensor, nn
 
 from vision.arrays import Floats, Image
 from vision.crowdnet.layout import GRAPH_FILE, WEIGHTS_FILE
@@ -20,6 +21,8 @@ from vision.crowdnet.network import CrowdNet
 
 GREY = 114  # the pixel value that the graph takes as zero; it is close to ImageNet's mean in each colour
 LAST_LAYER = "/out/Conv"
+WEIGHT_LEVELS = 64  # on each side of zero; twice as many would overflow on processors without VNNI
+KEPT_PERCENT = 99.99  # of a layer's values; making room for the rest would cost the others their precision
 
 
 def save_model(network: CrowdNet, folder: Path, typical_bgr: Iterable[Image]) -> None:
@@ -27,10 +30,14 @@ def save_model(network: CrowdNet, folder: Path, typical_bgr: Iterable[Image]) ->
     folder.mkdir(parents=True, exist_ok=True)
     weights = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     (folder / WEIGHTS_FILE).write_bytes(save(weights))
+    bgra = np.stack([cv2.cvtColor(bgr, cv2.COLOR_BGR2BGRA) for bgr in typical_bgr])
+    centred = bgra.transpose(0, 3, 1, 2) - np.float32(GREY)
+    network = _for_four_channels(network)
+    _round_weights(network, torch.from_numpy(centred))
     with tempfile.TemporaryDirectory() as work:
         floats, integers = Path(work, "float.onnx"), Path(work, "int8.onnx")
-        _export(_for_four_channels(network), floats)
-        _quantise(floats, integers, typical_bgr)
+        _export(network, floats)
+        _quantise(floats, integers, centred)
         onnx.save(_with_pixel_input(onnx.load(integers)), folder / GRAPH_FILE)
 
 
@@ -53,6 +60,24 @@ def _for_four_channels(network: CrowdNet) -> CrowdNet:
     return network
 
 
+@torch.no_grad()
+def _round_weights(network: CrowdNet, centred: Tensor) -> None:
+    """Rounds each layer as int8 will, and takes off its bias what the rounding adds on average."""
+
+    def round_layer(conv: nn.Conv2d, inputs: tuple[Tensor]) -> None:
+        step = conv.weight.abs().amax((1, 2, 3), keepdim=True).clamp(min=1e-20) / WEIGHT_LEVELS
+        before = conv.forward(*inputs).mean((0, 2, 3))
+        conv.weight.copy_((conv.weight / step).round() * step)
+        conv.bias = None
+        conv.bias = nn.Parameter(before - conv.forward(*inputs).mean((0, 2, 3)))
+
+    with ExitStack() as hooks:
+        for layer in network.modules():
+            if isinstance(layer, nn.Conv2d) and layer is not network.out:
+                hooks.enter_context(layer.register_forward_pre_hook(round_layer))
+        network(centred)
+
+
 def _export(network: CrowdNet, file: Path) -> None:
     with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
         torch.onnx.export(
@@ -68,26 +93,25 @@ def _export(network: CrowdNet, file: Path) -> None:
 
 
 class _Calibration(quantization.CalibrationDataReader):
-    def __init__(self, pictures: Iterable[Image]) -> None:
-        self.pictures = iter(pictures)
+    def __init__(self, centred: Floats) -> None:
+        self.feeds = ({"centred": picture[None]} for picture in centred)
 
     def get_next(self) -> dict[str, Floats] | None:
-        if (bgr := next(self.pictures, None)) is None:
-            return None
-        return {"centred": cv2.cvtColor(bgr, cv2.COLOR_BGR2BGRA).transpose(2, 0, 1)[None] - np.float32(GREY)}
+        return next(self.feeds, None)
 
 
-def _quantise(floats: Path, integers: Path, typical_bgr: Iterable[Image]) -> None:
+def _quantise(floats: Path, integers: Path, centred: Floats) -> None:
     as_pixels = {"scale": np.array(1, np.float32), "zero_point": np.array(GREY, np.uint8)}
     quantization.quantize_static(
         floats,
         integers,
-        _Calibration(typical_bgr),
+        _Calibration(centred),
+        calibrate_method=quantization.CalibrationMethod.Percentile,
         per_channel=True,
-        reduce_range=True,  # full-range weights overflow on processors without VNNI
+        reduce_range=True,
         activation_type=quantization.QuantType.QUInt8,
         nodes_to_exclude=[LAST_LAYER],  # 256 levels are too few for box sizes and a log density
-        extra_options={"TensorQuantOverrides": {"centred": [as_pixels]}},
+        extra_options={"TensorQuantOverrides": {"centred": [as_pixels]}, "CalibPercentile": KEPT_PERCENT},
     )
 
 
