@@ -9,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from benchmarks import pets
 from benchmarks.figures import Figure, report
 from benchmarks.product import DATA, Product, product
 from vision.boxes import BODY, HEAD, PARTS, Boxes
@@ -17,7 +18,6 @@ from vision.metrics.counts import score_counts
 from vision.metrics.detection import average_precision
 from vision.video import Video
 
-PETS = DATA / "pets2009"
 PETS_CROSSINGS = {"560,0,560,576": {"in": 15, "out": 19}, "250,0,250,576": {"in": 8, "out": 12}}
 # Nobody stands in one place through these clips of one camera, so the median of their frames is empty.
 EMPTIED_CLIPS = {
@@ -36,14 +36,11 @@ def _boxes(result: Any, part: int) -> Boxes:
     return Boxes(rows[:, :4], rows[:, 4], np.full(len(rows), part))
 
 
-def pets(crowdlens: Product) -> Iterator[Figure]:
-    rows = np.loadtxt(PETS / "gt" / "gt.txt", delimiter=",")
-    numbers, scored = rows[:, 0].astype(int) - 1, rows[:, 6] == 1
-    true_xyxy = np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]) - 1  # MOT counts pixels from 1
-    video = Video(PETS / "s2l1.mp4")
+def unseen_camera(crowdlens: Product) -> Iterator[Figure]:
+    video, truths = Video(pets.CLIP), pets.truths()
     result = crowdlens.analyse(video.path, *(f"--line={line}" for line in PETS_CROSSINGS))
-    sampled = [round(sample["t"] * video.rate) for sample in result["samples"]]
-    counts = score_counts([sample["count"] for sample in result["samples"]], np.bincount(numbers)[sampled])
+    true_counts = [sum(map(len, truths[round(sample["t"] * video.rate)])) for sample in result["samples"]]
+    counts = score_counts([sample["count"] for sample in result["samples"]], true_counts)
     yield Figure("PETS count MAE", counts.mae, at_most=0.75)
     yield Figure("PETS count correlation", counts.correlation, at_least=0.85)
     for (line, truth), found in zip(PETS_CROSSINGS.items(), result["lines"], strict=True):
@@ -54,12 +51,7 @@ def pets(crowdlens: Product) -> Iterator[Figure]:
     for still, frame in zip(stills, video.frames(), strict=True):
         cv2.imwrite(str(still), frame.bgr())
     frames = (
-        (
-            _boxes(found, BODY),
-            true_xyxy[(numbers == number) & scored],
-            true_xyxy[(numbers == number) & ~scored],
-        )
-        for number, found in enumerate(crowdlens.count(stills))
+        (_boxes(found, BODY), *true) for found, true in zip(crowdlens.count(stills), truths, strict=True)
     )
     yield Figure("PETS body AP50", average_precision(frames), at_least=0.88)
 
@@ -99,7 +91,11 @@ def main() -> None:
     parser.add_argument("sets", type=Path, nargs="?", help="the full public sets, to score their test splits")
     sets = parser.parse_args().sets
     with product() as crowdlens:
-        report(chain(pets(crowdlens), empty_views(crowdlens), test_splits(crowdlens, sets) if sets else ()))
+        report(
+            chain(
+                unseen_camera(crowdlens), empty_views(crowdlens), test_splits(crowdlens, sets) if sets else ()
+            )
+        )
 
 
 if __name__ == "__main__":

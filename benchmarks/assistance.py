@@ -19,8 +19,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchmarks import pets
 from benchmarks.figures import Figure, report
-from benchmarks.product import DATA
 from vision.arrays import Floats
 from vision.assistance.carry import carry
 from vision.assistance.proposals import as_proposals, join, pairs
@@ -30,7 +30,6 @@ from vision.crowdnet.runtime import load_model
 from vision.labels import MIN_BOX_PX, Labels, clean, to_people
 from vision.video import Frame, Video
 
-PETS = DATA / "pets2009"
 GOOD_IOU, REPLACED_IOU = 0.7, 0.3
 CARRIED_GAPS = {"carried 1 s": 7, "carried one frame": 1}  # in frames
 LONGEST_GAP = max(CARRIED_GAPS.values())
@@ -48,11 +47,10 @@ def work_for(proposals: Labels, true_xyxy: Floats, unscored_xyxy: Floats) -> Cou
 
 
 def figures(count: int) -> Iterator[Figure]:
-    rows = np.loadtxt(PETS / "gt" / "gt.txt", delimiter=",")
-    video, model = Video(PETS / "s2l1.mp4"), load_model()
-    numbers, scored = rows[:, 0].astype(int) - 1, rows[:, 6] == 1
-    corners = np.hstack([rows[:, 2:4], rows[:, 2:4] + rows[:, 4:6]]) - 1  # MOT counts pixels from 1
-    true_xyxy = np.clip(corners, 0, np.tile(video.size, 2))
+    video, model = Video(pets.CLIP), load_model()
+    truths = [
+        pets.Truth(*(np.clip(xyxy, 0, np.tile(video.size, 2)) for xyxy in true)) for true in pets.truths()
+    ]
     sample = set(np.linspace(LONGEST_GAP, video.frame_count - 1, count).astype(int).tolist())
     recent: deque[Frame] = deque(maxlen=LONGEST_GAP + 1)
     totals: dict[str, Counter[str]] = {way: Counter() for way in ("pre-labelled", *CARRIED_GAPS)}
@@ -64,13 +62,12 @@ def figures(count: int) -> Iterator[Figure]:
         seen = as_proposals(join(boxes, counted), video.size, MIN_BOX_PX)
         ways = [seen]
         for gap in CARRIED_GAPS.values():
-            before = true_xyxy[(numbers == number - gap) & scored].tolist()
+            before = truths[number - gap].scored_xyxy.tolist()
             earlier = clean({"people": [{"body": box} for box in before]}, video.size)
             greys = (one.grey() for one in list(recent)[-gap - 1 :])
             ways.append(carry(earlier, greys, seen, video.size, MIN_BOX_PX))
-        here = numbers == number
         for total, proposals in zip(totals.values(), ways, strict=True):
-            total.update(work_for(proposals, true_xyxy[here & scored], true_xyxy[here & ~scored]))
+            total.update(work_for(proposals, *truths[number]))
 
     people = totals["pre-labelled"]["people"]
     yield Figure(f"Pointer actions a frame with no assistance ({len(sample)} frames)", people / len(sample))

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import pets
 from benchmarks.figures import Figure, report
 from benchmarks.product import DATA, Product, product
 
@@ -29,7 +30,7 @@ def figures(crowdlens: Product) -> Iterator[Figure]:
         calm_s += calm_until_s
     yield Figure(f"False alarms in the calm parts of those clips ({calm_s:.0f} s)", false_alarms, at_most=0)
     ordinary = sorted((DATA / "ordinary_crowds").glob("*.mp4"))
-    for clip in [*ordinary, DATA / "pets2009" / "s2l1.mp4", DATA / "platform_704x576.mp4"]:
+    for clip in [*ordinary, pets.CLIP, DATA / "platform_704x576.mp4"]:
         raised, duration_s = _alarms(crowdlens, clip)
         yield Figure(f"False alarms in {clip.name} ({duration_s:.0f} s)", len(raised), at_most=0)
 

@@ -8,6 +8,7 @@ from vision.arrays import Floats, Indices, Mask
 
 PARTS = ("body", "head_shoulder", "head")
 BODY, HEAD_SHOULDER, HEAD = range(3)
+HEADS_TALL = 6.5  # a body's height in head boxes, seen from above as CCTV sees it
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ def areas(xyxy: Floats) -> Floats:
 def feet(xyxy: Floats) -> Floats:
     """The bottom centre, which is where a person stands."""
     return np.stack([(xyxy[..., 0] + xyxy[..., 2]) / 2, xyxy[..., 3]], axis=-1)
+
+
+def head_heights(bodies_xyxy: Floats) -> Floats:
+    # A box covers what is visible, so a squat one is part of a larger person, whose width tells more.
+    width, height = sizes(bodies_xyxy).T
+    return np.clip(width * 0.33, height / HEADS_TALL, height / 2.5)
 
 
 def around(centre_xy: Floats, size_wh: Floats) -> Floats:

@@ -7,9 +7,8 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
 from vision.arrays import Floats
-from vision.boxes import BODY, HEAD, HEAD_SHOULDER, around, centres, sizes
+from vision.boxes import BODY, HEAD, HEAD_SHOULDER, HEADS_TALL, around, centres, head_heights, sizes
 
-HEADS_TALL = 6.5  # a body's height in head boxes, seen from above as CCTV sees it
 HEAD_ASPECT = 0.85
 BODY_ASPECT = 0.4
 
@@ -45,7 +44,7 @@ class People:
         people = cls.from_points(centres(xyxy))
         people.parts_xyxy[:, part] = xyxy
         if part == BODY:
-            people.heads_xy[:, 1] = xyxy[:, 1] + _head_heights(xyxy) / 2
+            people.heads_xy[:, 1] = xyxy[:, 1] + head_heights(xyxy) / 2
         return people
 
     def moved(self, scale_xy: Floats, shift_xy: Floats) -> "People":
@@ -63,15 +62,9 @@ class People:
         )
 
 
-def _head_heights(bodies_xyxy: Floats) -> Floats:
-    # A box covers what is visible, so a squat one is part of a larger person, whose width tells more.
-    width, height = sizes(bodies_xyxy).T
-    return np.clip(width * 0.33, height / HEADS_TALL, height / 2.5)
-
-
 def with_bodies(people: People, bodies_xyxy: Floats) -> People:
     """Gives each body to the head nearest its top. A body with no head is left as an unboxed region."""
-    head_height = _head_heights(bodies_xyxy)
+    head_height = head_heights(bodies_xyxy)
     expected = People.from_boxes(BODY, bodies_xyxy).heads_xy
     reach = np.stack([sizes(bodies_xyxy)[:, 0] / 2, head_height], axis=1)
     cost = (np.abs(people.heads_xy[:, None] - expected[None]) / reach[None]).max(axis=2, initial=0)
@@ -88,7 +81,7 @@ def with_derived_parts(people: People) -> People:
     parts = people.parts_xyxy.copy()
     body = parts[:, BODY]
     width, height = sizes(body).T
-    head_size = _head_heights(body)[:, None] * [HEAD_ASPECT, 1]
+    head_size = head_heights(body)[:, None] * [HEAD_ASPECT, 1]
     derive = np.isnan(parts[:, HEAD, 0]) & (height > 1.8 * width) & (body[:, 1] > 1)
     parts[derive, HEAD] = around(people.heads_xy, head_size)[derive]
 
@@ -108,7 +101,7 @@ def _head_shoulders(heads_xyxy: Floats) -> Floats:
 def likely_parts(people: People) -> Floats:
     """N x 3 x 4: where each part of each person probably is, from whatever tells their size."""
     head_height = sizes(people.parts_xyxy[:, HEAD])[:, 1]
-    head_height = np.where(np.isnan(head_height), _head_heights(people.parts_xyxy[:, BODY]), head_height)
+    head_height = np.where(np.isnan(head_height), head_heights(people.parts_xyxy[:, BODY]), head_height)
     unsized = np.isnan(head_height)
     if unsized.any():
         # Heads stand at least their own size apart, and in perspective people on one row are of one size.

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Indices, Size
-from vision.boxes import BODY, Boxes, sizes
+from vision.boxes import BODY, Boxes, head_heights, sizes
 from vision.counting.density import grid_of, head_points
 
 SURE_SCORE = 0.4
@@ -36,8 +36,7 @@ def _ramp(value: Floats | float, ends: tuple[float, float]) -> Floats:
 def _claim(density: Floats, bodies_xyxy: Floats, size: Size) -> tuple[Floats, Floats]:
     """Takes up to one person's worth of density from the top of each body. Gives the heads, and the rest."""
     left, cell = density.copy(), np.divide(size, grid_of(density))
-    width, height = sizes(bodies_xyxy).T
-    head = np.clip(width * 0.33, height / 6.5, height / 2.5)
+    width, head = sizes(bodies_xyxy)[:, 0], head_heights(bodies_xyxy)
     heads = np.stack([bodies_xyxy[:, 0] + width / 2, bodies_xyxy[:, 1] + head / 2], axis=1)
     reach = np.stack([width * 0.35, head * 0.7], axis=1) / cell + 1
     windows = np.rint(np.maximum(np.hstack([heads / cell - reach, heads / cell + reach]), 0)).astype(int)
