@@ -56,6 +56,7 @@ def test_a_manager_uploads_a_clip_sees_it_analysed_and_goes_to_its_incident(port
     expect(incident).to_have_attribute("aria-current", "true")
     expect(page.locator("#now")).to_have_text(re.compile(r"\d+ people"))
 
+    page.keyboard.press("4")  # Tracks off, since some are as green as a body's box.
     page.wait_for_function(PAINTED, arg=BODY)
     page.keyboard.press("1")
     assert not painted(page, BODY)

@@ -18,6 +18,12 @@ class Stopped(Exception):
     pass
 
 
+@pytest.fixture(autouse=True, scope="module")
+def one_thread():
+    # Torch's threads spin while they wait for each other, which on a busy machine takes fifty times as long.
+    torch.set_num_threads(1)
+
+
 @pytest.fixture(scope="module")
 def sources():
     frames = map(random_frame, (2001, 2002))
