@@ -1,7 +1,8 @@
 """The stored form of labels: compressed JSON, in which people that a later revision also has are left out."""
 
-import json
 import zlib
+
+import orjson
 
 from vision.labels import Labels, Person
 
@@ -19,11 +20,11 @@ def pack(labels: Labels, against: Labels | None = None) -> bytes:
             run[1] += 1
         else:
             people.append([place, place + 1])
-    return zlib.compress(json.dumps({**labels, "people": people}, separators=(",", ":")).encode(), 3)
+    return zlib.compress(orjson.dumps({**labels, "people": people}), 3)
 
 
 def unpack(data: bytes | memoryview, against: Labels | None = None) -> Labels:
-    labels = json.loads(zlib.decompress(data))
+    labels = orjson.loads(zlib.decompress(data))
     if against:
         runs = (
             against["people"][slice(*row)] if isinstance(row, list) else [row] for row in labels["people"]

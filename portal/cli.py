@@ -56,6 +56,8 @@ def dispatch(name: str = "--help", *arguments: str) -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    # A crowd's labels are thousands of small objects, which the default of 700 would search over and over.
+    gc.set_threshold(50_000)
     gc.enable()
     if name not in ("help", "--help", "-h"):
         run(name, *arguments)
