@@ -52,7 +52,8 @@ class DispersalDetector:
 
         runs = speeds > max(_running_speed(before, count), OVER_CALM * calm_speed)
         runners = float(weights[runs] @ np.where(boxed[runs], 1, UNBOXED_TRUST))
-        running = runners >= max(MIN_RUNNERS, MIN_RUNNING_SHARE * measured)
+        # Flashing light loses most people's flow, and what is left of it is wild.
+        running = runners >= max(MIN_RUNNERS, MIN_RUNNING_SHARE * max(measured, count / 2))
         if not self.running_s:
             self.stirred_s = t - step_s
         self.running_s = max(self.running_s + (step_s if running else -step_s), 0)

@@ -15,6 +15,7 @@ EDGE = 0.015  # a box within this share of the frame's top or bottom is cut off
 FORESHORTENING = (
     1.7  # a step towards a camera that looks down at 30 degrees is this much longer than it seems
 )
+TOP_SPEED = 8.0  # body heights a second; nobody sprints this fast, so the flow was wrong
 WIDTHS_TALL = 2.2  # a box that is squatter than this is a person cut off, or seen from overhead
 
 
@@ -22,7 +23,9 @@ class Standing(NamedTuple):
     heads_xy: Floats
     weights: Floats
     feet_xy: Floats
+    heights_px: Floats
     boxed: Mask
+    velocities: Floats  # pixels a second; NaN where unknown
     speeds: Floats  # body heights a second; NaN where unknown
 
     def only(self, chosen: Mask) -> "Standing":
@@ -51,4 +54,6 @@ def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_
     either = np.stack([percept.people_velocities, percept.people_velocities - percept.drift_xy])
     across, away = either[..., 0] * ratio, either[..., 1] * FORESHORTENING
     speeds = np.hypot(across, away).min(axis=0) / (heights * frame_height)
-    return Standing(people.heads_xy, people.weights, feet_xy, boxed, speeds).only(watched)
+    speeds[speeds > TOP_SPEED] = np.nan
+    standing = (people.heads_xy, people.weights, feet_xy, heights * frame_height, boxed)
+    return Standing(*standing, percept.people_velocities, speeds).only(watched)

@@ -1,5 +1,6 @@
 """The cheap stage: from percepts to counts, tracks, crossings and incidents. It only looks back."""
 
+import math
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from statistics import fmean
@@ -16,11 +17,13 @@ from vision.pipeline.floor import Standing, on_the_floor
 from vision.pipeline.percepts import Percept
 from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
-from vision.tracking.crossings import Crossing, crossing
+from vision.tracking.crossings import DIRECTIONS, Crossing, crossing
+from vision.tracking.flux import flux, untracked
 from vision.tracking.tracker import Track, Tracker
 
 MIN_GAP_S = 1.0
 STEADY_S = 0.5
+OWED_SLACK = 0.3  # an untracked person is seldom seen for all of their passage
 
 
 class Tracked(NamedTuple):
@@ -51,6 +54,7 @@ class _Memory:
     last_s: float | None = None
     radius: float | None = None
     counts: list[list[float]] = field(default_factory=list)  # time, count, each zone's count
+    owed: dict[str, float] = field(default_factory=dict)  # part of a person, for each line and direction
     tracker: Tracker = field(default_factory=Tracker)
     perspective: Perspective = field(default_factory=Perspective)
     dispersal: DispersalDetector = field(default_factory=DispersalDetector)
@@ -99,7 +103,7 @@ class Interpreter:
             after_gap=after_gap,
             count=count,
             zone_counts=zone_counts,
-            crossings=self._crossings(tracks, percept),
+            crossings=self._crossings(tracks, moving, percept, step_s),
             tracks=[Tracked(track.id, track.xyxy) for track in tracks if track.confirmed],
             boxes=percept.boxes[watched],
             heads=whole_heads,
@@ -119,14 +123,24 @@ class Interpreter:
         _, count, *in_zones = map(fmean, zip(*self._memory.counts, strict=True))
         return count, dict(zip(zones, in_zones, strict=True))
 
-    def _crossings(self, tracks: list[Track], percept: Percept) -> list[Crossing]:
-        width, height = percept.size
-        return [
-            found
-            for line, (x1, y1, x2, y2) in self.scene.lines.items()
-            for track in tracks
-            if (found := crossing(track, line, (x1 * width, y1 * height, x2 * width, y2 * height)))
-        ]
+    def _crossings(
+        self, tracks: list[Track], moving: Standing, percept: Percept, step_s: float
+    ) -> list[Crossing]:
+        if not self.scene.lines:
+            return []
+        (width, height), found = percept.size, []
+        rest = moving.only(untracked(moving.heads_xy, self._memory.tracker.tracks, percept.t))
+        for line, (x1, y1, x2, y2) in self.scene.lines.items():
+            line_px = x1 * width, y1 * height, x2 * width, y2 * height
+            found += [passed for track in tracks if (passed := crossing(track, line, line_px))]
+            shares = flux(line_px, rest.feet_xy, rest.velocities, rest.heights_px, rest.weights, step_s)
+            for direction, share in zip(DIRECTIONS, shares, strict=True):
+                key = f"{line} {direction}"
+                owed = self._memory.owed.get(key, 0.0) + share
+                whole = max(math.floor(owed + OWED_SLACK), 0)
+                found += [Crossing(line, direction, percept.t, None)] * whole
+                self._memory.owed[key] = owed - whole
+        return found
 
     def _heat(self, percept: Percept) -> Floats:
         if not self.scene.ignored:

@@ -1,5 +1,6 @@
 """A small tracker in the manner of ByteTrack, in seconds and body heights so that any frame rate suits it."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -23,6 +24,9 @@ class Track:
     velocity: list[float]  # pixels a second
     seen_s: float
     hits: int = 1
+    walked: list[float] = field(
+        default_factory=lambda: [0.0, 0.0]
+    )  # pixels, by optical flow where it had any
     sides: dict[str, list[float]] = field(default_factory=dict)  # kept by `crossings`, for each line
 
     @property
@@ -38,10 +42,10 @@ class Tracker:
     def step(self, t: float, bodies: Boxes, velocities: Floats) -> list[Track]:
         """Takes a frame's bodies, each with its optical flow, and returns the tracks seen in it."""
         self.tracks = [track for track in self.tracks if t - track.seen_s <= LOST_AFTER_S]
-        velocities = np.nan_to_num(velocities)
+        flows, velocities = velocities.tolist(), np.nan_to_num(velocities)
         free = bodies.score >= WEAK_SCORE
         for row, column in self._matches(t, bodies, velocities, free):
-            self._follow(self.tracks[row], t, bodies.xyxy[column].tolist())
+            self._follow(self.tracks[row], t, bodies.xyxy[column].tolist(), flows[column])
             free[column] = False
         self.tracks = [track for track in self.tracks if track.confirmed or t - track.seen_s < 0.3]
         for column in np.flatnonzero(free & (bodies.score >= SURE_SCORE)).tolist():
@@ -85,10 +89,11 @@ class Tracker:
         return list(matches.items())
 
     @staticmethod
-    def _follow(track: Track, t: float, xyxy: list[float]) -> None:
+    def _follow(track: Track, t: float, xyxy: list[float], flow: list[float]) -> None:
         step_s = t - track.seen_s
         trust = max(step_s / (step_s + 0.4), 1 / (track.hits + 1))
         for axis in (0, 1):
             moved = (xyxy[axis] + xyxy[axis + 2] - track.xyxy[axis] - track.xyxy[axis + 2]) / 2
             track.velocity[axis] += trust * (moved / step_s - track.velocity[axis])
+            track.walked[axis] += moved if math.isnan(flow[axis]) else flow[axis] * step_s
         track.xyxy, track.seen_s, track.hits = xyxy, t, track.hits + 1

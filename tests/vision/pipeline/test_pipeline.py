@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from vision.boxes import BODY, feet
+from vision.counting.fusion import NO_BODY
 from vision.crowdnet.runtime import load_model
 from vision.pipeline.interpret import Interpreter
 from vision.pipeline.perceive import perceive
@@ -50,6 +51,22 @@ def test_counts_zones_crossings_and_the_dispersal_match_the_truth(clip, percepts
     assert (ways.count("in"), ways.count("out")) == truth.crossings
     (raised,) = {r.incident.raised for r in readings if r.incident}
     assert 0 < raised - truth.dispersal_s < 1.5
+
+
+def test_people_with_no_box_are_still_counted_across_a_line(clip, percepts):
+    def unboxed(percept):
+        people = replace(percept.people, bodies=np.full_like(percept.people.bodies, NO_BODY))
+        return replace(
+            percept, boxes=percept.boxes[:0], box_velocities=percept.box_velocities[:0], people=people
+        )
+
+    ways = [
+        found.direction
+        for r in read(map(unboxed, percepts), Scene({3: clip[0].line}))
+        for found in r.crossings
+    ]
+    assert ways
+    assert (ways.count("in"), ways.count("out")) == pytest.approx(clip[0].crossings, abs=1)
 
 
 def test_an_ignored_area_hides_its_people_from_everything(percepts):

@@ -6,10 +6,11 @@ from vision.tracking.tracker import CONFIRMING_HITS, Track
 LEVEL, UPRIGHT, UPSIDE_DOWN = (0, 100, 200, 100), (100, 0, 100, 200), (100, 200, 100, 0)
 
 
-def directions(line, feet):
+def directions(line, feet, moving=True):
     track, found = Track(1, [], [0, 0], 0, hits=CONFIRMING_HITS), []
     for x, y in feet:
         track.xyxy = [x - 6, y - 30, x + 6, y]
+        track.walked = [x * moving, y * moving]
         found.append(crossing(track, 7, line))
     return [each.direction for each in found if each]
 
@@ -31,3 +32,9 @@ def directions(line, feet):
 )
 def test_crossings(line, feet, expected):
     assert directions(line, feet) == expected
+
+
+def test_a_box_whose_foot_jumps_while_its_person_stands_still_crosses_nothing():
+    feet = [(50, 120), (50, 80)] * 2
+    assert directions(LEVEL, feet) == ["in", "out", "in"]
+    assert directions(LEVEL, feet, moving=False) == []
