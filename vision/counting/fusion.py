@@ -10,6 +10,8 @@ from vision.boxes import BODY, Boxes, head_heights, sizes
 from vision.counting.density import grid_of, head_points
 
 SURE_SCORE = 0.4
+CERTAIN_SCORE = 0.55  # a body under this counts only if the density map has some of a head at its top
+SOME_HEAD = 0.1
 BLOB_CELLS = 5
 BLOB_PEOPLE = (0.15, 0.45)  # in a sparse view, a blob that holds less than this range is noise
 CROWD_PEOPLE = (8.0, 20.0)  # over this range of counts, the density map takes over from the boxes
@@ -33,27 +35,32 @@ def _ramp(value: Floats | float, ends: tuple[float, float]) -> Floats:
     return np.clip((np.asarray(value) - ends[0]) / (ends[1] - ends[0]), 0, 1)
 
 
-def _claim(density: Floats, bodies_xyxy: Floats, size: Size) -> tuple[Floats, Floats]:
-    """Takes up to one person's worth of density from the top of each body. Gives the heads, and the rest."""
+def _claim(density: Floats, boxes: Boxes, size: Size) -> tuple[Indices, Floats, Floats]:
+    """Takes up to one person's worth of density from the top of each sure body.
+
+    Gives the rows of those bodies, their heads, and the rest of the map.
+    """
+    rows = np.flatnonzero((boxes.part == BODY) & (boxes.score >= SURE_SCORE))
+    xyxy, kept = boxes.xyxy[rows], boxes.score[rows] >= CERTAIN_SCORE
     left, cell = density.copy(), np.divide(size, grid_of(density))
-    width, head = sizes(bodies_xyxy)[:, 0], head_heights(bodies_xyxy)
-    heads = np.stack([bodies_xyxy[:, 0] + width / 2, bodies_xyxy[:, 1] + head / 2], axis=1)
+    width, head = sizes(xyxy)[:, 0], head_heights(xyxy)
+    heads = np.stack([xyxy[:, 0] + width / 2, xyxy[:, 1] + head / 2], axis=1)
     reach = np.stack([width * 0.35, head * 0.7], axis=1) / cell + 1
     windows = np.rint(np.maximum(np.hstack([heads / cell - reach, heads / cell + reach]), 0)).astype(int)
     for number, (x1, y1, x2, y2) in enumerate(windows.tolist()):
+        kept[number] |= density[y1:y2, x1:x2].sum() >= SOME_HEAD
         window = left[y1:y2, x1:x2]
         mass = float(window.sum())
-        if mass > 0.3:
+        if mass > 3 * SOME_HEAD:
             row, column = divmod(int(window.argmax()), window.shape[1])
             peak = (np.array([x1 + column, y1 + row]) + 0.5) * cell
             heads[number] = (heads[number] + peak) / 2
         window *= 1 - 1 / max(mass, 1)
-    return heads, left
+    return rows[kept], heads[kept], left
 
 
 def fuse(density: Floats, boxes: Boxes, size: Size) -> Counted:
-    sure = np.flatnonzero((boxes.part == BODY) & (boxes.score >= SURE_SCORE))
-    heads, left = _claim(density, boxes.xyxy[sure], size)
+    sure, heads, left = _claim(density, boxes, size)
     blobs = cv2.boxFilter(left, -1, (BLOB_CELLS, BLOB_CELLS), normalize=False)
     clear = float((left * _ramp(cv2.dilate(blobs, np.ones((3, 3))), BLOB_PEOPLE)).sum())
     sparse = len(sure) + clear
