@@ -3,11 +3,13 @@
 import base64
 import hashlib
 import re
+from functools import partial
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.product import wait_for
 from tests.vision.video.clips import cut_off, make_clip, wipe
 
 SLOW = 90_000
@@ -19,13 +21,13 @@ DROP = """files => {
   }
   document.querySelector("#drop").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
-NUMBER_SHOWN = """async (video, t) => {
-  video.currentTime = t;
-  await new Promise((resolve) => video.addEventListener("seeked", resolve, { once: true }));
+SHOWS_NUMBER = """(number) => {
+  const video = document.querySelector("video");
   const context = new OffscreenCanvas(96, 64).getContext("2d");
   context.drawImage(video, 0, 0, 96, 64);
   const isSet = (bit) => context.getImageData(bit * 12 + 6, 16, 1, 1).data[1] > 128;
-  return [0, 1, 2, 3, 4, 5, 6, 7].filter(isSet).reduce((sum, bit) => sum + 2 ** bit, 0);
+  const shown = [0, 1, 2, 3, 4, 5, 6, 7].filter(isSet).reduce((sum, bit) => sum + 2 ** bit, 0);
+  return !video.seeking && shown === number;
 }"""
 
 
@@ -220,4 +222,7 @@ def test_seeking_shows_the_frame_of_that_time(page, office, tmp_path):
         expect(video).to_have_attribute("src", re.compile(served), timeout=SLOW)
         expect(video).to_have_js_property("readyState", 4, timeout=SLOW)
         assert video.evaluate("video => video.duration") == pytest.approx(duration_s, abs=0.01)
-        assert {t: video.evaluate(NUMBER_SHOWN, t + 0.001) for t in numbers} == numbers
+        for t, number in numbers.items():
+            video.evaluate("(video, t) => { video.currentTime = t }", t + 0.001)
+            # The picture follows the "seeked" event by a moment.
+            wait_for(partial(page.evaluate, SHOWS_NUMBER, number), timeout_s=30)

@@ -59,13 +59,15 @@ def test_the_process_prints_json_alone_and_loads_nothing_that_it_does_not_need(c
 def test_given_lines_are_counted_in_order_and_leave_the_camera_as_it_was(camera):
     scene = scene_of(camera)
     given = analyse(crowd_clip(), "--camera", " GATE ", "--line", "352,576,352,57.6", "--line", "0,0,704,0")
-    minute = Measurement.objects.get().summary
+    minutes = Measurement.objects.values_list("summary", flat=True)
+    before = list(minutes)
     plain = analyse(crowd_clip(), "--camera", "gate")
     [(inward, outward)] = totals(plain)
     assert inward != outward
+    assert before
     assert totals(given) == [(outward, inward), (0, 0)]
     assert (given["samples"], given["incidents"]) == (plain["samples"], plain["incidents"])
-    assert (scene_of(Camera.objects.get()), Measurement.objects.get().summary) == (scene, minute)
+    assert (scene_of(Camera.objects.get()), list(minutes.all())) == (scene, before)
     assert (Recording.objects.count(), Incident.objects.count()) == (1, 1)
     assert Recording.objects.get().review_url == plain["url"]
 
