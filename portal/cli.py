@@ -57,7 +57,7 @@ def dispatch(name: str = "--help", *arguments: str) -> None:
     django.setup()
     gc.freeze()
     # A crowd's labels are thousands of small objects, which the default of 700 would search over and over.
-    gc.set_threshold(50_000)
+    gc.set_threshold(12_000)
     gc.enable()
     if name not in ("help", "--help", "-h"):
         run(name, *arguments)
