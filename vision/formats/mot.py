@@ -126,8 +126,8 @@ def _shape(row: int | str, fields: list[str], classes: list[str]) -> Shape:
     box = from_xywh(*(number(cell) for cell in fields[2:6]))
     shape = Shape(row, CLASSES[0], box, track=track_of(whole(fields[1])))
     shape.unscored = len(fields) > 6 and number(fields[6]) == 0
-    # With ten columns, as in 2015, the last three are a place in the world.
-    if len(fields) in (8, 9) and (kind := whole(fields[7])) > 0:
+    # With ten columns, as in 2015, the last three are a place in the world, whose height may be left empty.
+    if len(fields) in (8, 9) and number(fields[7]).is_integer() and (kind := whole(fields[7])) > 0:
         shape.name = classes[kind - 1] if kind <= len(classes) else str(kind)
         shape.occluded = len(fields) == 9 and 0 <= number(fields[8]) < OCCLUDED_BELOW
     return shape

@@ -72,6 +72,7 @@ def test_files_as_windows_saves_them(tmp_path, name, encoding):
         ",1,7,20.5,10,40,80,1,1,1,checked twice",
         "sep=;\nGate 2, morning\nframe;id;x;y;w;h;flag;class;seen\n1;7;20.5;10;40;80;1;1;1\r",
         "id,frame,bb_width,bb_height,bb_left,bb_top\n7,1,40,80,20.5,10",
+        "1,7,20.5,10,40,80,1,-4.15,7.36,",
     ],
 )
 def test_mot_as_spreadsheets_save_it(tmp_path, text):
