@@ -50,6 +50,16 @@ def head_heights(bodies_xyxy: Floats) -> Floats:
     return np.clip(width * 0.33, height / HEADS_TALL, height / 2.5)
 
 
+def heads_of(part: int, xyxy: Floats) -> Floats:
+    """Where the head is, in boxes of one part."""
+    heads = centres(xyxy)
+    if part == BODY:
+        heads[:, 1] = xyxy[:, 1] + head_heights(xyxy) / 2
+    elif part == HEAD_SHOULDER:  # the head fills about its upper half
+        heads = heads - sizes(xyxy) * [0, 0.24]
+    return heads
+
+
 def around(centre_xy: Floats, size_wh: Floats) -> Floats:
     return np.concatenate([centre_xy - size_wh / 2, centre_xy + size_wh / 2], axis=-1)
 

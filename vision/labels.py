@@ -162,7 +162,7 @@ def to_people(labels: Labels, min_box_px: float, with_model: bool = False) -> "P
     """For training and scoring. A box under the limit still places its head, but is itself unknown."""
     import numpy as np
 
-    from vision.boxes import BODY, HEAD, HEAD_SHOULDER, centres, sizes
+    from vision.boxes import BODY, HEAD, HEAD_SHOULDER, heads_of
     from vision.people import People
 
     people = (labels if with_model else without_proposals(labels))["people"]
@@ -170,10 +170,8 @@ def to_people(labels: Labels, min_box_px: float, with_model: bool = False) -> "P
     parts = np.array([[person[part] or unknown for part in PARTS] for person in people], float)
     parts = parts.reshape(-1, 3, 4)
     points = np.array([person["point"] or unknown[:2] for person in people], float).reshape(-1, 2)
-    upper = parts[:, HEAD_SHOULDER]
-    heads = centres(parts[:, HEAD])
-    # The head fills about the upper half of a head-shoulder box.
-    derived = centres(upper) - sizes(upper) * [0, 0.24], People.from_boxes(BODY, parts[:, BODY]).heads_xy
+    heads = heads_of(HEAD, parts[:, HEAD])
+    derived = (heads_of(part, parts[:, part]) for part in (HEAD_SHOULDER, BODY))
     for fallback in (points, *derived):
         heads = np.where(np.isnan(heads), fallback, heads)
     for row, person in enumerate(people):

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
 from vision.arrays import Floats
-from vision.boxes import BODY, HEAD, HEAD_SHOULDER, HEADS_TALL, around, centres, head_heights, sizes
+from vision.boxes import BODY, HEAD, HEAD_SHOULDER, HEADS_TALL, around, centres, head_heights, heads_of, sizes
 
 HEAD_ASPECT = 0.85
 BODY_ASPECT = 0.4
@@ -41,10 +41,8 @@ class People:
     def from_boxes(cls, part: int, xyxy: Floats) -> "People":
         """People known by one part each; a head point that is not a head box's centre is derived."""
         xyxy = np.asarray(xyxy, float).reshape(-1, 4)
-        people = cls.from_points(centres(xyxy))
+        people = cls.from_points(heads_of(part, xyxy))
         people.parts_xyxy[:, part] = xyxy
-        if part == BODY:
-            people.heads_xy[:, 1] = xyxy[:, 1] + head_heights(xyxy) / 2
         return people
 
     def moved(self, scale_xy: Floats, shift_xy: Floats) -> "People":
@@ -65,7 +63,7 @@ class People:
 def with_bodies(people: People, bodies_xyxy: Floats) -> People:
     """Gives each body to the head nearest its top. A body with no head is left as an unboxed region."""
     head_height = head_heights(bodies_xyxy)
-    expected = People.from_boxes(BODY, bodies_xyxy).heads_xy
+    expected = heads_of(BODY, bodies_xyxy)
     reach = np.stack([sizes(bodies_xyxy)[:, 0] / 2, head_height], axis=1)
     cost = (np.abs(people.heads_xy[:, None] - expected[None]) / reach[None]).max(axis=2, initial=0)
     person, body = linear_sum_assignment(np.minimum(cost, 1))

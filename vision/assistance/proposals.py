@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from vision.arrays import Floats, Indices, Size
-from vision.boxes import BODY, HEAD, HEAD_SHOULDER, Boxes, centres, sizes
+from vision.boxes import BODY, HEAD, HEAD_SHOULDER, Boxes, heads_of, sizes
 from vision.counting.fusion import CROWD_PEOPLE, NO_BODY, SURE_SCORE, Counted
 from vision.labels import PARTS, Labels, clean, is_small
 from vision.people import People, likely_parts, with_derived_parts
@@ -25,10 +25,6 @@ def distances(people: People, heads_xy: Floats) -> Floats:
     return (np.abs(people.heads_xy[:, None] - heads_xy[None]) / reach).max(axis=2, initial=0)
 
 
-def _heads_of(part: int, xyxy: Floats) -> Floats:
-    return centres(xyxy) - sizes(xyxy) * [0, 0.24 if part == HEAD_SHOULDER else 0]
-
-
 def _followed_by(people: People, more: People) -> People:
     return People(
         np.vstack([people.heads_xy, more.heads_xy]), np.vstack([people.parts_xyxy, more.parts_xyxy])
@@ -37,7 +33,7 @@ def _followed_by(people: People, more: People) -> People:
 
 def _add_part(people: People, part: int, found: Boxes) -> People:
     """Gives each box to the person whom it fits. A sure box that is near nobody is a new person."""
-    heads = _heads_of(part, found.xyxy)
+    heads = heads_of(part, found.xyxy)
     apart = distances(people, heads)
     ratio = sizes(found.xyxy)[None, :, 1] / sizes(likely_parts(people)[:, part])[:, None, 1]
     misfit = np.maximum(apart, np.abs(np.log2(ratio)))
@@ -47,7 +43,7 @@ def _add_part(people: People, part: int, found: Boxes) -> People:
         people.heads_xy[person] = heads[box]
     new = (found.score >= SURE_SCORE) & (apart.min(axis=0, initial=1) > 0.5)
     new[box] = False
-    return _followed_by(people, People(heads[new], People.from_boxes(part, found.xyxy[new]).parts_xyxy))
+    return _followed_by(people, People.from_boxes(part, found.xyxy[new]))
 
 
 def join(boxes: Boxes, counted: Counted) -> People:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Indices, Size
-from vision.boxes import BODY, Boxes, head_heights, sizes
+from vision.boxes import BODY, Boxes, head_heights, heads_of, sizes
 from vision.counting.density import grid_of, head_points
 
 SURE_SCORE = 0.4
@@ -44,7 +44,7 @@ def _claim(density: Floats, boxes: Boxes, size: Size) -> tuple[Indices, Floats, 
     xyxy, kept = boxes.xyxy[rows], boxes.score[rows] >= CERTAIN_SCORE
     left, cell = density.copy(), np.divide(size, grid_of(density))
     width, head = sizes(xyxy)[:, 0], head_heights(xyxy)
-    heads = np.stack([xyxy[:, 0] + width / 2, xyxy[:, 1] + head / 2], axis=1)
+    heads = heads_of(BODY, xyxy)
     reach = np.stack([width * 0.35, head * 0.7], axis=1) / cell + 1
     windows = np.rint(np.maximum(np.hstack([heads / cell - reach, heads / cell + reach]), 0)).astype(int)
     for number, (x1, y1, x2, y2) in enumerate(windows.tolist()):

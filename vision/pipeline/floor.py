@@ -12,9 +12,8 @@ from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
 
 EDGE = 0.015  # a box within this share of the frame's top or bottom is cut off
-FORESHORTENING = (
-    1.7  # a step towards a camera that looks down at 30 degrees is this much longer than it seems
-)
+# A step towards a camera that looks down at 30 degrees is this much longer than it seems.
+FORESHORTENING = 1.7
 TOP_SPEED = 8.0  # body heights a second; nobody sprints this fast, so the flow was wrong
 WIDTHS_TALL = 2.2  # a box that is squatter than this is a person cut off, or seen from overhead
 

@@ -40,7 +40,6 @@ class Reading:
     crossings: list[Crossing]
     tracks: list[Tracked]
     boxes: Boxes
-    heads: Floats
     heat: Floats
     kinetic_energy: float
     density: float
@@ -106,7 +105,6 @@ class Interpreter:
             crossings=self._crossings(tracks, moving, percept, step_s),
             tracks=[Tracked(track.id, track.xyxy) for track in tracks if track.confirmed],
             boxes=percept.boxes[watched],
-            heads=whole_heads,
             heat=self._heat(percept),
             kinetic_energy=energy,
             density=crowd_state.crowd_density(count),

@@ -24,9 +24,7 @@ class Track:
     velocity: list[float]  # pixels a second
     seen_s: float
     hits: int = 1
-    walked: list[float] = field(
-        default_factory=lambda: [0.0, 0.0]
-    )  # pixels, by optical flow where it had any
+    walked: list[float] = field(default_factory=lambda: [0.0, 0.0])  # pixels, by flow where there was any
     sides: dict[str, list[float]] = field(default_factory=dict)  # kept by `crossings`, for each line
 
     @property

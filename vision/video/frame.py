@@ -10,9 +10,9 @@ import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 from numpy.typing import NDArray
 
+from vision.arrays import Size
 from vision.video.deinterlace import deinterlace
 
-Size = tuple[int, int]
 Pixels = NDArray[np.uint8]
 
 
