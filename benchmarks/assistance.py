@@ -25,9 +25,9 @@ from vision.arrays import Floats
 from vision.assistance.carry import carry
 from vision.assistance.proposals import as_proposals, join, pairs
 from vision.boxes import BODY, iou
-from vision.counting.stills import see_still
-from vision.crowdnet.runtime import load_model
+from vision.counting.seeing import see_still
 from vision.labels import MIN_BOX_PX, Labels, clean, to_people
+from vision.starter.models import PEOPLE
 from vision.video import Frame, Video
 
 GOOD_IOU, REPLACED_IOU = 0.7, 0.3
@@ -47,7 +47,7 @@ def work_for(proposals: Labels, true_xyxy: Floats, unscored_xyxy: Floats) -> Cou
 
 
 def figures(count: int) -> Iterator[Figure]:
-    video, model = Video(pets.CLIP), load_model()
+    video, model = Video(pets.CLIP), PEOPLE.load()
     truths = [
         pets.Truth(*(np.clip(xyxy, 0, np.tile(video.size, 2)) for xyxy in true)) for true in pets.truths()
     ]

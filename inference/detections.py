@@ -51,6 +51,6 @@ class TaskDetections(TaskView):
 
 
 def _current(task: Task) -> Detections | None:
-    from vision.crowdnet.runtime import load_model
+    from vision.starter.models import PEOPLE
 
-    return Detections.objects.filter(frame=task.frame_id, version=load_model().version).first()
+    return Detections.objects.filter(frame=task.frame_id, version=PEOPLE.version).first()

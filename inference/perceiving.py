@@ -12,19 +12,20 @@ from inference.locks import lock_camera
 from inference.measurements import rebuild_next_stale
 from inference.models import CHUNK_S, Analysis
 from jobs.running import Running
-from vision.crowdnet.runtime import CrowdModel, load_model
 from vision.errors import BadInput
+from vision.kinds.stored import Stored
 from vision.pipeline.perceive import perceive
 from vision.pipeline.percepts import Percept, pack
 from vision.pipeline.sampling import SAMPLES_PER_S
+from vision.starter.models import PEOPLE
 
 
 def analyse(job: Running) -> None:
-    model = load_model()
+    model = PEOPLE
     recording, analysis = _begin(job, model)
     this = Analysis.objects.filter(pk=analysis.pk)
     if not analysis.perceived_all:
-        stream = perceive(recording.open(), model, start_s=analysis.perceived_chunks * CHUNK_S)
+        stream = perceive(recording.open(), model.load(), start_s=analysis.perceived_chunks * CHUNK_S)
         for index, group in groupby(stream, lambda percept: int((percept.t + 1e-6) // CHUNK_S)):
             percepts = []
             for percept in group:
@@ -42,7 +43,7 @@ def analyse(job: Running) -> None:
     _catch_up(job, analysis, {})
 
 
-def _begin(job: Running, model: CrowdModel) -> tuple[Recording, Analysis]:
+def _begin(job: Running, model: Stored) -> tuple[Recording, Analysis]:
     with job.commit():
         this = Recording.objects.filter(pk=job.args["recording"]).select_related("camera")
         recording = this.select_for_update().first()

@@ -6,18 +6,19 @@ from annotation.models import Detections, Frame, Proposal
 from jobs.registry import Running
 from vision.assistance.proposals import PART_SCORE, as_proposals, join
 from vision.boxes import PARTS
-from vision.counting.stills import see_still
-from vision.crowdnet.runtime import CrowdModel, load_model
+from vision.counting.seeing import see_still
 from vision.errors import BadInput
+from vision.kinds.stored import Stored
 from vision.labels import to_people
+from vision.starter.models import PEOPLE
 
 BATCH = 20
 SOURCE = "pre-labelled by "
 
 
-def look_at(frame: Frame, model: CrowdModel) -> Detections:
+def look_at(frame: Frame, model: Stored) -> Detections:
     """Boxes of any size are kept, since the dataset's limit may change."""
-    _, boxes, counted = see_still(model, picture_of(frame))
+    _, boxes, counted = see_still(model.load(), picture_of(frame))
     return Detections(
         frame=frame,
         model=model.name,
@@ -32,7 +33,7 @@ def look_at(frame: Frame, model: CrowdModel) -> Detections:
 
 def look_ahead(job: Running) -> None:
     """The frame that someone has open, and then those that they are likely to get next."""
-    model = load_model()
+    model = PEOPLE
     frames = Frame.objects.exclude(detections__version=model.version)
     if not (asked := frames.filter(pk=job.args["frame"]).first()):
         return
@@ -42,7 +43,7 @@ def look_ahead(job: Running) -> None:
 
 
 def prelabel(job: Running) -> None:
-    model = load_model()
+    model = PEOPLE
     source = f"{SOURCE}{model.name} {model.version}"
     imported = Proposal.objects.exclude(source__startswith=SOURCE).values("frame")
     wanting = Frame.objects.filter(dataset=job.args["dataset"]).wanting_proposals().exclude(pk__in=imported)
@@ -71,7 +72,7 @@ def prelabel(job: Running) -> None:
     job.log(f"Model {model.name} proposed {done['people']:,} people in {done['frames']:,} frames.")
 
 
-def _readable(job: Running, frames: list[Frame], model: CrowdModel) -> list[Detections]:
+def _readable(job: Running, frames: list[Frame], model: Stored) -> list[Detections]:
     seen = []
     for frame in frames:
         try:

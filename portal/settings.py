@@ -9,10 +9,6 @@ from urllib.parse import quote
 from portal import __version__
 from portal.home import open_home, secret_key
 
-# ONNX Runtime reads this as it is imported, and otherwise reports to its makers.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-
 HOME = open_home()
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside this package; a checkout has them beside it.
@@ -30,14 +26,16 @@ HOST_NAMES = [
     *os.environ.get("CROWDLENS_HOST_NAMES", "").replace(",", " ").split(),
 ]
 
+OWN_APPS = [
+    *("review", "review.alerts", "review.incidents", "review.reports"),
+    *("inference", "inference.captioning", "inference.rollups"),
+    *("training.improve", "training.runs", "training.registry", "training.snapshots"),
+    *("annotation", "annotation.captions", "annotation.clips", "annotation.trajectories"),
+    *("footage", "jobs", "accounts"),
+]
 INSTALLED_APPS = [
     "portal",
-    "review",
-    "inference",
-    "annotation",
-    "footage",
-    "jobs",
-    "accounts",
+    *OWN_APPS,
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",

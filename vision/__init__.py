@@ -1,1 +1,7 @@
 """Computer vision for crowds, with no web code."""
+
+import os
+
+# Each library reads its variable as it is imported, and otherwise reports to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

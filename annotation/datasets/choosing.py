@@ -63,20 +63,20 @@ def choose_useful(
 
 
 def _look_through(recording: Recording, step_s: float, after: int) -> Iterator[tuple[float, NDArray[Any]]]:
-    from vision.counting.stills import see
-    from vision.crowdnet.runtime import load_model, working_size
+    from vision.counting.seeing import working_size
     from vision.frames.fitting import signature_of_pixels
     from vision.frames.picking import doubt_in
+    from vision.starter.models import PEOPLE
     from vision.video import Frame
 
-    model, index = load_model(), FrameIndex(recording.open())
+    model, index = PEOPLE.load(), FrameIndex(recording.open())
     size = working_size(index.video.size, index.video.pixel_ratio)
 
     def judge(numbered: tuple[int, Frame]) -> tuple[int, int, float, NDArray[Any]]:
         number, frame = numbered
         bgr = frame.bgr(size)
         signature = np.frombuffer(signature_of_pixels(bgr), np.uint8)
-        return recording.pk, number, doubt_in(see(model, bgr, frame.size)), signature
+        return recording.pk, number, doubt_in(model.see(bgr, frame.size)), signature
 
     stream = index.frames(number for number in index.about_every(step_s) if number > after)
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -1,5 +1,6 @@
 """Tags and filters that every template has without loading them."""
 
+import contextlib
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,13 +17,19 @@ register = template.Library()
 
 NAVIGATION = (
     ("Home", "home", "home"),
+    ("Timeline", "review:timeline", "clock"),
+    ("Incidents", "incidents:inbox", "bell-alert"),
     ("Review", "review:index", "play-circle"),
+    ("Reports", "reports:index", "document-chart-bar"),
+    ("Alerts", "alerts:index", "megaphone"),
     ("Cameras", "footage:cameras", "video-camera"),
     ("Upload", "footage:upload", "arrow-up-tray"),
     ("Label", "annotation:home", "tag"),
     ("Label review", "annotation:review_queue", "check-badge"),
     ("Datasets", "annotation:datasets", "rectangle-stack"),
     ("Progress", "annotation:progress", "chart-bar"),
+    ("Training", "runs:list", "beaker"),
+    ("Models", "registry:list", "cube"),
     ("Jobs", "jobs:list", "queue-list"),
     ("People", "accounts:people", "users"),
     ("Audit log", "accounts:audit", "clipboard-document-list"),
@@ -39,7 +46,10 @@ def may_open(user: User, url: str) -> bool:
 
 @register.inclusion_tag("parts/navigation.html")
 def navigation(request: HttpRequest, user: User) -> dict[str, Any]:
-    links = [{"label": label, "url": reverse(name), "icon": icon} for label, name, icon in NAVIGATION]
+    links = []  # TEMPORARY
+    for label, name, icon in NAVIGATION:
+        with contextlib.suppress(Exception):
+            links.append({"label": label, "url": reverse(name), "icon": icon})
     links = [link for link in links if may_open(user, link["url"])]
     above = [link["url"] for link in links if request.path.startswith(link["url"]) and link["url"] != "/"]
     return {"links": links, "current": max(above, key=len, default=request.path)}

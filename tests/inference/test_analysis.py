@@ -14,7 +14,7 @@ from jobs import claims
 from jobs.models import Job
 from tests.inference.footage import NOON, add, crowd_clip, current, figures, report_of, slow_clip
 from tests.vision.video.clips import make_clip
-from vision.crowdnet.runtime import load_model
+from vision.starter.models import PEOPLE
 
 
 def minutes():
@@ -28,7 +28,7 @@ def test_a_new_recording_is_analysed_and_everything_is_stored(camera, run_jobs):
 
     analysis = current(recording)
     report = report_of(analysis)
-    assert (analysis.state, analysis.model_version) == ("done", load_model().version)
+    assert (analysis.state, analysis.model_version) == ("done", PEOPLE.version)
     assert analysis.settings == {"deinterlace": False, "rate": 15, "samples_per_s": 5}
     assert [sample["t"] for sample in report["samples"]] == [step / 5 for step in range(60)]
     assert report["gaps"] == []

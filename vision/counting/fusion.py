@@ -66,6 +66,15 @@ def fuse(density: Floats, boxes: Boxes, size: Size) -> Counted:
     sparse = len(sure) + clear
     crowded = float(_ramp(sparse, CROWD_PEOPLE))
     count = (1 - crowded) * sparse + crowded * float(density.sum())
+    return _shared(count, sure, heads, left, size)
+
+
+def share_out(count: float, density: Floats, boxes: Boxes, size: Size) -> Counted:
+    """Shares a count that is already known among the sure bodies, and then the peaks of the density map."""
+    return _shared(count, *_claim(density, boxes, size), size)
+
+
+def _shared(count: float, sure: Indices, heads: Floats, left: Floats, size: Size) -> Counted:
     others = head_points(left, size, max(round(count) - len(sure), int(count - len(sure) > 0.05)))
     weights = np.ones(len(sure) + len(others))
     if len(others):

@@ -1,7 +1,6 @@
 """What the network's output means. Training and inference share this, and it needs no torch."""
 
 STRIDE = 8
-SIZE_STEP = 32  # the sides of an input are multiples of this
 
 # Channels: people per cell; a centre score for each part; then dx, dy, log width, log height for each part.
 DENSITY = 0

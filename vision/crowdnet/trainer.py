@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader
 
+from vision.counting.seeing import SIZE_STEP
 from vision.crowdnet.crops import Crops, Source
-from vision.crowdnet.layout import SIZE_STEP
 from vision.crowdnet.losses import losses
 from vision.crowdnet.network import CrowdNet
 

@@ -5,7 +5,7 @@ import numpy as np
 from vision.arrays import Floats, Indices
 from vision.boxes import BODY
 from vision.counting.fusion import SURE_SCORE
-from vision.counting.stills import Seen
+from vision.counting.seeing import Seen
 from vision.frames.likeness import TOLERANCE, Cells, Originals
 
 BLOCK = 1000

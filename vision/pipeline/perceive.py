@@ -11,8 +11,7 @@ import numpy as np
 from vision.arrays import Floats, Size
 from vision.boxes import BODY
 from vision.counting.fusion import NO_BODY
-from vision.counting.stills import Seen, see
-from vision.crowdnet.runtime import CrowdModel, working_size
+from vision.counting.seeing import PeopleModel, Seen, working_size
 from vision.motion import flow
 from vision.pipeline.percepts import HEAT_STEP, Percept
 from vision.pipeline.sampling import LEAD_IN_S, SAMPLES_PER_S, samples
@@ -22,7 +21,7 @@ from vision.video import Frame, Video
 MAX_THREADS = 4  # one decoder cannot feed more
 
 
-def perceive(video: Video, model: CrowdModel, start_s: float = 0.0) -> Iterator[Percept]:
+def perceive(video: Video, model: PeopleModel, start_s: float = 0.0) -> Iterator[Percept]:
     """Percepts in order of time. Starting at a whole second gives the same ones as a run from the start."""
     # Whole samples side by side use the cores better than one sample spread over them.
     cv2.setNumThreads(1)
@@ -37,9 +36,9 @@ def perceive(video: Video, model: CrowdModel, start_s: float = 0.0) -> Iterator[
             yield pending.popleft().result()
 
 
-def _perceive(trail: list[Frame], video: Video, model: CrowdModel) -> Percept:
+def _perceive(trail: list[Frame], video: Video, model: PeopleModel) -> Percept:
     frame, working = trail[-1], working_size(video.size, video.pixel_ratio)
-    seen = see(model, frame.bgr(working), video.size, WEAK_SCORE)
+    seen = model.see(frame.bgr(working), video.size, WEAK_SCORE)
     box_velocities, people_velocities, drift_xy = _motion(trail, seen, (working[0] // 2, working[1] // 2))
     heat = 4 * cv2.resize(seen.density, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return Percept(

@@ -7,9 +7,10 @@ from vision.crowdnet.decode import decode_density
 from vision.crowdnet.export import load_network, save_model
 from vision.crowdnet.losses import losses
 from vision.crowdnet.network import CrowdNet
-from vision.crowdnet.runtime import STARTER_FOLDER, CrowdModel, load_model
+from vision.crowdnet.runtime import CrowdModel
 from vision.crowdnet.trainer import Diverged, Settings, Trainer
 from vision.simulation.crowd import random_frame
+from vision.starter.models import PEOPLE
 
 SMALL = Settings(steps=4, batch=2, crop_px=96, checkpoint_every=2, bfloat16=False)
 
@@ -71,7 +72,7 @@ def test_a_loss_that_is_no_number_stops_training(sources, tmp_path):
 
 
 def test_int8_graphs_count_as_their_torch_module_does(sources, tmp_path):
-    network = load_network(STARTER_FOLDER)
+    network = load_network(PEOPLE.folder)
     save_model(network, tmp_path, typical_pictures(sources, 8))
     image, people = random_frame(2003)
     with torch.no_grad():
@@ -79,5 +80,5 @@ def test_int8_graphs_count_as_their_torch_module_does(sources, tmp_path):
             network(torch.from_numpy(image).permute(2, 0, 1)[None].float())[0].numpy()
         ).sum()
     assert exact == pytest.approx(len(people), rel=0.25)
-    for model in (CrowdModel("copy", tmp_path), load_model()):
+    for model in (CrowdModel(tmp_path), PEOPLE.load()):
         assert decode_density(model.maps(image)).sum() == pytest.approx(exact, rel=0.05)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.boxes import BODY, Boxes
-from vision.counting.stills import Seen
+from vision.counting.seeing import Seen
 from vision.frames.fitting import fit_still, signature_of_pixels
 from vision.frames.likeness import CELLS, TOLERANCE, Originals, cells_of, differences
 from vision.frames.picking import doubt_in, most_useful

@@ -1,0 +1,1 @@
+"""Captions of frames, written, imported or corrected."""

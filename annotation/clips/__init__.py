@@ -1,0 +1,1 @@
+"""Labelled spans of video, from folders, annotators and verdicts."""

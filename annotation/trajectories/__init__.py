@@ -1,0 +1,1 @@
+"""Trajectories that a user has marked as incoming or outgoing."""

@@ -1,0 +1,1 @@
+"""What a captioner wrote about incidents, recordings and moments."""

@@ -1,0 +1,1 @@
+"""Measurements summed over hours, for long ranges."""

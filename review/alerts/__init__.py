@@ -1,0 +1,1 @@
+"""Alerts by Apprise and by signed webhook."""

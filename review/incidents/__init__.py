@@ -1,0 +1,1 @@
+"""The inbox, verdicts and the page of an incident."""

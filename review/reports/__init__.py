@@ -1,0 +1,1 @@
+"""Incident and period reports, and evidence exports."""

@@ -1,0 +1,1 @@
+"""Snapshots of datasets, runs, and the registry of models."""

@@ -1,0 +1,1 @@
+"""Models with their lineage and scores, and which of them are in use."""

@@ -1,0 +1,1 @@
+"""Training runs: their form, job, curves and commands."""

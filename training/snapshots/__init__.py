@@ -1,0 +1,1 @@
+"""Frozen copies of accepted labels, split for training, validation and test."""
