@@ -62,7 +62,9 @@ class NextTask(CheckedView):
     def post(self, request: Request) -> Response:
         given, user = self.given(), caller(request)
         dataset = (
-            None if given["dataset"] is None else generics.get_object_or_404(Dataset, pk=given["dataset"])
+            None
+            if given["dataset"] is None
+            else generics.get_object_or_404(Dataset.of_frames.all(), pk=given["dataset"])
         )
         task = self.choose(user, dataset, Task.objects.filter(user=user, pk=given["after"]).first())
         return Response(TaskSerializer(task).data) if task else Response(status=204)
@@ -263,7 +265,7 @@ class RevisionRestore(TaskView):
 
 class DatasetView(CheckedView):
     def dataset(self) -> Dataset:
-        visible = Dataset.objects.visible_to(caller(self.request))
+        visible = Dataset.of_frames.visible_to(caller(self.request))
         return generics.get_object_or_404(visible, pk=self.kwargs["pk"])
 
 

@@ -6,7 +6,7 @@ from annotation.models import Dataset
 
 
 class ChosenDatasetForm(forms.Form):
-    dataset = forms.ModelChoiceField(Dataset.objects.all(), required=False)
+    dataset = forms.ModelChoiceField(Dataset.of_frames.all(), required=False)
 
 
 class ShareForm(forms.Form):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from accounts.models import User
 from annotation.roles import CURATE, LABEL
 from footage.models import Camera, Named, Recording
+from vision.errors import BadInput
 from vision.labels import MIN_BOX_PX
 
 Row = TypeVar("Row", bound=models.Model)
@@ -32,7 +33,22 @@ class ShownManager(models.Manager["Dataset"]):
         return self.get_queryset().visible_to(user)
 
 
+class OfFramesManager(ShownManager):
+    def get_queryset(self) -> CuratedQuerySet["Dataset"]:
+        return super().get_queryset().filter(holds=Dataset.Holds.FRAMES)
+
+
 class Dataset(Named):
+    class Holds(models.TextChoices):
+        """Each is also the name of the dataset's relation to its rows."""
+
+        FRAMES = "frames", "Frames"
+        CLIPS = "clips", "Clips"
+        TRAJECTORIES = "trajectories", "Trajectories"
+
+    holds = models.CharField(
+        max_length=12, choices=Holds, default=Holds.FRAMES, help_text="It cannot be changed later."
+    )
     description = models.TextField(blank=True, max_length=2000)
     min_box_px = models.PositiveSmallIntegerField(
         "smallest box, in pixels",
@@ -61,6 +77,7 @@ class Dataset(Named):
     hidden = models.BooleanField(default=False, editable=False, help_text="It holds an unfinished import.")
 
     objects = ShownManager()
+    of_frames = OfFramesManager()
     with_hidden = models.Manager["Dataset"]()
 
     class Meta:
@@ -68,7 +85,12 @@ class Dataset(Named):
         constraints = [models.UniqueConstraint(fields=["key"], name="one_dataset_a_name")]
 
     def get_absolute_url(self) -> str:
-        return reverse("annotation:dataset", args=[self.pk])
+        app = "annotation" if self.holds == Dataset.Holds.FRAMES else self.holds
+        return reverse(f"{app}:dataset", args=[self.pk])
+
+    def check_holds(self, wanted: str) -> None:
+        if self.holds != wanted:
+            raise BadInput(f"The dataset “{self}” holds {self.holds}, not {wanted}.")
 
 
 class FrameQuerySet(CuratedQuerySet["Frame"]):

@@ -26,7 +26,7 @@ def home_of(user: User, limit: int) -> dict[str, Any]:
     if user.has_role(*REVIEW):
         context["review_count"] = to_review().count()
     if user.has_role(*CURATE):
-        context["dataset_rows"] = with_totals(Dataset.objects.order_by("-pk")[:limit])
+        context["dataset_rows"] = with_totals(Dataset.of_frames.order_by("-pk")[:limit])
     return context
 
 
@@ -64,7 +64,7 @@ def to_review(dataset: Dataset | None = None) -> QuerySet[Frame]:
 
 
 def datasets_to_review() -> QuerySet[Dataset]:
-    return Dataset.objects.filter(Exists(to_review().filter(dataset=OuterRef("pk"))))
+    return Dataset.of_frames.filter(Exists(to_review().filter(dataset=OuterRef("pk"))))
 
 
 def for_listing(frames: QuerySet[Frame]) -> QuerySet[Frame]:

@@ -68,13 +68,13 @@ def review_queue(request: SignedInRequest) -> HttpResponse:
 @roles_required(*CURATE)
 @require_safe
 def overview(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(Dataset.objects.visible_to(request.user), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(Dataset.of_frames.visible_to(request.user), PAGE).get_page(request.GET.get("page"))
     return render(request, "annotation/progress.html", {"page": page, "rows": summaries.with_totals(page)})
 
 
 @roles_required(*CURATE)
 def dashboard(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    dataset = get_object_or_404(Dataset.of_frames.visible_to(request.user), pk=pk)
     leads = request.user.has_role(*REVIEW)
     form = ShareForm(request.POST if request.method == "POST" else None)
     if form.is_bound and not leads:

@@ -28,7 +28,7 @@ from vision.errors import BadInput
 
 class DatasetView(FootageView):
     roles: Any = CURATE
-    queryset = Dataset.objects.all()
+    queryset = Dataset.of_frames.all()
     serializer_class: Any = serializers.DatasetSerializer
 
     def given(self) -> dict[str, Any]:
@@ -38,10 +38,13 @@ class DatasetView(FootageView):
 class DatasetList(DatasetView, generics.ListCreateAPIView):
     """Datasets, by name. Only a name is needed to add one."""
 
+    queryset = Dataset.objects.all()
+
 
 class DatasetDetail(DatasetView, generics.RetrieveUpdateDestroyAPIView):
     """A dataset. Deleting takes its frames, their images and every revision of their labels."""
 
+    queryset = Dataset.objects.all()
     http_method_names = ["get", "head", "options", "patch", "delete"]
 
     def perform_destroy(self, instance: Dataset) -> None:
@@ -107,7 +110,7 @@ class Moments(DatasetView):
     @extend_schema(responses=serializers.DatasetNameSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The names of the datasets that a moment can be sent to."""
-        return Response(serializers.DatasetNameSerializer(Dataset.objects.all(), many=True).data)
+        return Response(serializers.DatasetNameSerializer(Dataset.of_frames.all(), many=True).data)
 
     @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request) -> Response:

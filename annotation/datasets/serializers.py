@@ -20,13 +20,14 @@ class DatasetSerializer(ChangedByCaller):
 
     class Meta:
         model = Dataset
-        fields = ["id", *SETTINGS, "created_at", "url"]
+        fields = ["id", "holds", *SETTINGS, "created_at", "url"]
         read_only_fields = ["created_at"]
 
     def create(self, validated_data: dict[str, Any]) -> Dataset:
-        return self.update(Dataset(), validated_data)
+        return self.update(Dataset(holds=validated_data.get("holds", Dataset.Holds.FRAMES)), validated_data)
 
     def update(self, instance: Dataset, validated_data: dict[str, Any]) -> Dataset:
+        instance.check_holds(validated_data.get("holds", instance.holds))
         vars(instance).update(validated_data)
         return save_dataset(instance, self.by)
 
@@ -85,7 +86,7 @@ class SentMomentSerializer(serializers.Serializer):
     recording = Visible(queryset=Recording.objects.all(), pk_field=whole())
     t = FiniteField(min_value=0, help_text="Seconds from the recording's start.")
     dataset = serializers.PrimaryKeyRelatedField(
-        queryset=Dataset.objects.all(),
+        queryset=Dataset.of_frames.all(),
         pk_field=whole(),
         required=False,
         help_text=f"By default, “{MOMENTS}”.",
