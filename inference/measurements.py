@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from inference import tables
 from inference.locks import lock_camera
 from inference.models import CHUNK_S, Analysis, Chunk, Measurement, StaleSpan
+from inference.rollups.hours import rebuild_hours
 from inference.tables import Summary
 from jobs.running import Running
 
@@ -36,6 +37,7 @@ def rebuild(camera_id: int, start: datetime, end: datetime) -> None:
         _measurement(camera_id, start + minute * MINUTE, tables.merged(summaries))
         for minute, summaries in parts.items()
     )
+    rebuild_hours(camera_id, start, end)
 
 
 def _minutes(
