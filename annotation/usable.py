@@ -28,7 +28,7 @@ def labelled_frames(
     ids = list(chosen.order_by("place", "pk").values_list("pk", flat=True))
     for start in range(0, len(ids), BATCH):
         batch = usable.filter(pk__in=ids[start : start + BATCH]).order_by("place", "pk")
-        rows = list(batch.select_related("dataset", "camera").defer("signature"))
+        rows = list(batch.select_related("dataset", "camera__site"))
         labels = current_labels(rows)
         for frame in rows:
             if found := labels.get(frame.pk):

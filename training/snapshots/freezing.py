@@ -1,0 +1,93 @@
+"""Storing a plan, so that nothing done to its datasets afterwards can change it."""
+
+import hashlib
+import os
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path, PurePosixPath
+
+import orjson
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from training.snapshots.members import Member
+from training.snapshots.models import Entry, Part, Snapshot
+from training.snapshots.planning import Plan
+from vision.errors import BadInput
+
+
+def freeze(plan: Plan, commit: Callable[[], AbstractContextManager[object]] = transaction.atomic) -> Snapshot:
+    with frozen(plan) as save, commit():
+        return save()
+
+
+@contextmanager
+def frozen(plan: Plan) -> Iterator[Callable[[], Snapshot]]:
+    """Does the slow work, and gives the function that writes the rows. An error in the block undoes it."""
+    datasets = [{"id": dataset.pk, "name": dataset.name} for dataset in plan.datasets]
+    snapshot = Snapshot(material=plan.material, datasets=datasets, counts=plan.counts, notes=plan.notes)
+    folder = Path(default_storage.path(snapshot.folder))
+    folder.mkdir(mode=0o700, parents=True)
+
+    def save() -> Snapshot:
+        snapshot.save()
+        Entry.objects.bulk_create(entries, 500)
+        return snapshot
+
+    try:
+        entries = [_entry(snapshot, number, member) for number, member in enumerate(plan.members)]
+        snapshot.test_key = _key_of(plan.of(Part.TEST))
+        yield save
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+
+
+def discard(snapshot: Snapshot) -> None:
+    """Raises ProtectedError while a run, a model or a score still needs it."""
+    folder = default_storage.path(snapshot.folder)
+    snapshot.delete()
+    transaction.on_commit(lambda: shutil.rmtree(folder), robust=True)
+
+
+def _entry(snapshot: Snapshot, number: int, member: Member) -> Entry:
+    row = member.row
+    file = row.file and f"{snapshot.folder}/{number}{PurePosixPath(row.file).suffix}"
+    if file:
+        _keep(member, file)
+    return Entry(
+        snapshot=snapshot,
+        part=member.part,
+        fold=member.fold,
+        source_id=row.id,
+        dataset=member.dataset,
+        name=row.name,
+        file=file,
+        checksum=member.checksum,
+        group=member.source,
+        camera=row.camera,
+        packed_label=zlib.compress(orjson.dumps(row.label), 1),
+    )
+
+
+def _keep(member: Member, file: str) -> None:
+    """Stored files are never rewritten, so a second name for one is as good as a copy, and takes no room."""
+    original, kept = default_storage.path(member.row.file), default_storage.path(file)
+    try:
+        os.link(original, kept)
+    except FileNotFoundError:
+        raise BadInput(
+            f"The file of “{member.row.name}” in “{member.dataset}” is gone. If it was just deleted, try"
+            " again. If not, delete it from the dataset."
+        ) from None
+    except OSError:  # Some network and removable disks have no links.
+        shutil.copyfile(original, kept)
+
+
+def _key_of(tests: list[Member]) -> str:
+    labels = (
+        one.checksum.encode() + orjson.dumps(one.row.label, option=orjson.OPT_SORT_KEYS) for one in tests
+    )
+    return hashlib.sha256(b"".join(sorted(hashlib.sha256(label).digest() for label in labels))).hexdigest()
