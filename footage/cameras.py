@@ -9,6 +9,7 @@ from tzlocal import get_localzone_name
 
 from accounts import audit
 from accounts.models import User
+from footage import signals
 from footage.models import Camera, Site
 from footage.names import name_key, tidy
 from footage.recordings import redecode, reread_starts
@@ -67,6 +68,7 @@ def save_site(site: Site, by: User | None) -> Site:
     if before and before.time_zone != site.time_zone:
         for camera in site.cameras.all():
             reread_starts(camera, by)
+            signals.names_changed.send(Camera, camera=camera, by=by)
     return site
 
 
@@ -78,12 +80,14 @@ def save_camera(camera: Camera, by: User | None) -> Camera:
     if camera.site.cameras.filter(key=name_key(camera.name)).exclude(pk=camera.pk).exists():
         raise BadInput(f"{camera.site} already has a camera called “{camera}”.")
     before = Camera.objects.select_for_update().filter(pk=camera.pk).first()
-    camera.scene_revision = before.scene_revision if before else 0
+    camera.scene_revision, camera.ground = (before.scene_revision, before.ground) if before else (0, None)
     camera.save()
     settings = {"clock_correction_s": camera.clock_correction_s, "deinterlace": camera.deinterlace}
     audit.record(by, "changed camera" if before else "added camera", camera, **settings)
     if before and (before.site_id, before.clock_correction_s) != (camera.site_id, camera.clock_correction_s):
         reread_starts(camera, by)
+    if before and (before.site_id, before.name) != (camera.site_id, camera.name):
+        signals.names_changed.send(Camera, camera=camera, by=by)
     if before and before.deinterlace != camera.deinterlace:
         for recording in camera.recordings.reverse():
             redecode(recording, by)

@@ -83,6 +83,11 @@ class Camera(Named):
         help_text="Use it if moving people have comb-like edges. Flagged video is deinterlaced anyway.",
     )
     simulated = models.BooleanField(default=False, help_text="Its footage is computer-made, and marked so.")
+    ground = models.JSONField(
+        null=True,
+        editable=False,
+        help_text="A rectangle on the floor: its four points in the picture, its width_m and its length_m.",
+    )
     scene_revision = models.PositiveIntegerField(default=0, editable=False)
 
     objects = SetupQuerySet.as_manager()
@@ -123,7 +128,17 @@ class Line(Shape):
 
 
 class Zone(Shape):
+    class Use(models.TextChoices):
+        WALKWAY = "walkway"
+        STAIRS = "stairs"
+        PLATFORM = "platform", "Platform or queue"
+
     camera = models.ForeignKey(Camera, models.CASCADE, related_name="zones")
+    limit = models.PositiveIntegerField(null=True, help_text="The most people that it should hold.")
+    area_m2 = models.FloatField(null=True, help_text="Its floor area, if that was typed in.")
+    use = models.CharField(
+        max_length=20, choices=Use, default=Use.WALKWAY, help_text="Which of Fruin's scales applies."
+    )
 
     objects = SetupQuerySet.as_manager()
 

@@ -23,9 +23,9 @@ from inference import schemas, serializers
 from inference.analyses import analyse_again, start_analysis
 from inference.changes import delete_analysis
 from inference.intake import take_in
-from inference.measurements import rolled_up
 from inference.models import Analysis, Incident, Measurement
 from inference.report import csv_report, json_report
+from inference.rollups.periods import periods
 
 NOT_DONE = OpenApiResponse(description="The analysis is not done.")
 REFUSED = OpenApiResponse(description="Bad input, with its cause. Nothing was stored.")
@@ -134,7 +134,8 @@ class IncidentList(IncidentView, generics.ListAPIView):
 
     def get_queryset(self) -> QuerySet[Incident]:
         wanted = self.checked(serializers.IncidentFilterSerializer, self.request.query_params)
-        return super().get_queryset().filter(analysis__isnull=wanted.pop("withdrawn"), **overlapping(wanted))
+        chosen = Incident.objects.withdrawn() if wanted.pop("withdrawn") else Incident.objects.standing()
+        return super().get_queryset().filter(**overlapping(wanted)) & chosen
 
 
 class IncidentDetail(IncidentView, generics.RetrieveAPIView):
@@ -155,10 +156,9 @@ class MeasurementList(FootageView, generics.ListAPIView):
         camera = generics.get_object_or_404(cameras, pk=wanted["camera"])
         lookups = {"since": "starts_at__gte", "until": "starts_at__lt"}
         span = {lookup: wanted[name] for name, lookup in lookups.items() if name in wanted}
-        minutes = super().get_queryset().filter(camera=camera, **span)
         if wanted["interval"] == "minute":
-            return minutes
-        return rolled_up(minutes.iterator(), wanted["interval"], camera.site.zone)
+            return super().get_queryset().filter(camera=camera, **span)
+        return periods(camera, wanted["since"], wanted["until"], wanted["interval"])
 
 
 class Counts(FootageView):

@@ -6,9 +6,11 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.models import User
-from footage.models import Camera, Recording
+from footage.models import Camera, Recording, Zone
 from footage.roles import WATCH
 from inference import tables
+from inference.kinds import Kind, Level, Severity, Variant
+from inference.sentences import into_recording, sentence
 from jobs.models import Job
 
 CHUNK_S = 10
@@ -66,10 +68,15 @@ class Analysis(models.Model):
 
     model = models.CharField(max_length=100, default="starter")
     model_version = models.CharField(max_length=100, blank=True)
+    model_versions = models.JSONField(default=dict, help_text="The name and version of each role's model.")
+    sensitivity = models.JSONField(default=dict, help_text="The level of each kind, as it was applied.")
     settings = models.JSONField(default=dict, help_text="How the video was decoded and sampled.")
     scene = models.JSONField(help_text="The camera's lines, zones and ignored areas, as they were applied.")
     own_lines = models.JSONField(default=list, help_text="Lines for this recording alone. Ids are negative.")
-    revision = models.PositiveIntegerField(default=0, help_text="How many times the scene has changed.")
+    revision = models.PositiveIntegerField(default=0, help_text="How many times it was wound back.")
+    follows = models.CharField(
+        max_length=100, blank=True, help_text="Which results of the recording before it went on from."
+    )
 
     perceived_chunks = models.PositiveIntegerField(default=0)
     perceived_all = models.BooleanField(default=False)
@@ -86,7 +93,7 @@ class Analysis(models.Model):
     class Meta:
         verbose_name_plural = "analyses"
         ordering = ["-id"]
-        indexes = [models.Index(fields=["camera", "ends_at"])]
+        indexes = [models.Index(fields=["camera", "ends_at", "starts_at"])]
         constraints = [
             models.UniqueConstraint(
                 fields=["recording"], condition=Q(current=True), name="one_current_analysis"
@@ -131,6 +138,10 @@ class Analysis(models.Model):
 
     def time_at(self, t: float) -> datetime:
         return self.starts_at + timedelta(seconds=t)
+
+    @property
+    def time_known(self) -> bool:
+        return self.recording is None or self.recording.time_known
 
 
 class Chunk(models.Model):
@@ -180,11 +191,55 @@ class StaleSpan(models.Model):
         verbose_name = "pending update"
 
 
-class Kind(models.TextChoices):
-    DISPERSAL = "dispersal", "Sudden dispersal"
+class Sensitivity(models.Model):
+    """A kind with no row is at the normal level."""
+
+    camera = models.ForeignKey(Camera, models.CASCADE, related_name="sensitivities", db_index=False)
+    kind = models.CharField(max_length=30, choices=Kind)
+    level = models.CharField(max_length=10, choices=Level)
+
+    class Meta:
+        verbose_name, verbose_name_plural = "sensitivity setting", "sensitivity settings"
+        constraints = [models.UniqueConstraint(fields=["camera", "kind"], name="one_level_a_kind")]
 
 
-class Incident(models.Model):
+class Account(models.Model):
+    """What is said of an incident, apart from when it was."""
+
+    kind = models.CharField(max_length=30, choices=Kind)
+    variant = models.CharField(max_length=30, choices=Variant, blank=True)
+    severity = models.CharField(max_length=10, choices=Severity, default=Severity.WARNING)
+    confidence = models.FloatField()
+    where = models.JSONField(null=True, blank=True, help_text="[x1, y1, x2, y2] in shares of the frame.")
+    zone = models.ForeignKey(Zone, models.SET_NULL, null=True, blank=True, related_name="+")
+    facts = models.JSONField(default=dict, help_text="The measurements that its sentence is built from.")
+    signals = models.JSONField(default=list, help_text="The names of the series that raised it.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def account(self) -> dict[str, Any]:
+        names = ("kind", "variant", "severity", "confidence", "where", "zone_id", "facts", "signals")
+        return {name: getattr(self, name) for name in names}
+
+    def told(self, camera: Camera, analysis: Analysis | None, start: datetime, end: datetime) -> str:
+        if analysis and not analysis.time_known:
+            when = into_recording((start - analysis.starts_at).total_seconds())
+        else:
+            when = f"{start.astimezone(camera.site.zone):%H:%M:%S}"
+        return sentence(self.kind, self.variant, self.facts, (end - start).total_seconds(), camera.name, when)
+
+
+class IncidentQuerySet(ResultQuerySet["Incident"]):
+    def standing(self) -> Self:
+        return self.filter(Q(analysis__isnull=False) | Q(added_by__isnull=False))
+
+    def withdrawn(self) -> Self:
+        return self.filter(analysis=None, added_by=None)
+
+
+class Incident(Account):
     """The lasting record of something that happened. It keeps its id, however often it is found."""
 
     camera = models.ForeignKey(Camera, models.CASCADE, related_name="incidents")
@@ -193,28 +248,31 @@ class Incident(models.Model):
         models.SET_NULL,
         null=True,
         related_name="incidents",
-        help_text="The one that its figures come from. Null while no current analysis finds it.",
+        help_text="The one in which it begins. Null if added by hand, or while no current analysis finds it.",
     )
-    kind = models.CharField(max_length=30, choices=Kind)
+    added_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     starts_at = models.DateTimeField()
     raised_at = models.DateTimeField()
     ends_at = models.DateTimeField()
-    confidence = models.FloatField()
     text = models.TextField()
     created_at = models.DateTimeField(default=timezone.now)
+    recomputed_at = models.DateTimeField(null=True, help_text="When its figures were last worked out anew.")
 
-    objects = ResultQuerySet.as_manager()
+    objects = IncidentQuerySet.as_manager()
 
     class Meta:
         ordering = ["-starts_at", "-id"]
-        indexes = [models.Index(fields=["camera", "ends_at"]), models.Index(fields=["starts_at"])]
+        indexes = [
+            models.Index(fields=["camera", "ends_at", "starts_at"]),
+            models.Index(fields=["starts_at"]),
+        ]
 
     def __str__(self) -> str:
         return self.text
 
     @property
     def withdrawn(self) -> bool:
-        return self.analysis_id is None
+        return self.analysis_id is None and self.added_by_id is None
 
     @property
     def start_s(self) -> float | None:
@@ -226,29 +284,64 @@ class Incident(models.Model):
         page = self.analysis.url if self.analysis else None
         return page and f"{page}?t={self.start_s:.2f}"
 
+    def retell(self) -> None:
+        self.text = self.told(self.camera, self.analysis, self.starts_at, self.ends_at)
 
-class Finding(models.Model):
+
+class Sighting(Account):
     """An incident as one analysis saw it. Times are seconds from the recording's start."""
 
-    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="findings")
-    incident = models.ForeignKey(Incident, models.SET_NULL, null=True, related_name="findings")
+    analysis: "models.ForeignKey[Analysis, Analysis]"
     revision = models.PositiveIntegerField()
-    kind = models.CharField(max_length=30, choices=Kind)
     start_s = models.FloatField()
     raised_s = models.FloatField()
     end_s = models.FloatField()
-    confidence = models.FloatField()
-    count_before = models.FloatField()
-    count_after = models.FloatField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def span(self) -> tuple[datetime, datetime]:
+        return self.analysis.time_at(self.start_s), self.analysis.time_at(self.end_s)
+
+    @property
+    def text(self) -> str:
+        return self.told(self.analysis.camera, self.analysis, *self.span)
+
+
+class Candidate(Sighting):
+    """What one level of sensitivity raises. Every level's are kept, so a change of level needs no footage."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="candidates")
+    level = models.CharField(max_length=10, choices=Level)
+
+    class Meta:
+        verbose_name, verbose_name_plural = "sensitivity preview", "sensitivity previews"
+        ordering = ["start_s", "id"]
+
+
+class Finding(Sighting):
+    """What the camera's own level of sensitivity raises."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="findings")
+    incident = models.ForeignKey(Incident, models.SET_NULL, null=True, related_name="findings")
 
     class Meta:
         verbose_name = "sighting of an incident"
         verbose_name_plural = "sightings of incidents"
-        ordering = ["start_s"]
+        ordering = ["start_s", "kind", "zone_id"]
 
-    @property
-    def text(self) -> str:
-        before, after = round(self.count_before), round(self.count_after)
-        seconds = max(1, round(self.end_s - self.start_s))
-        change = f"fell to {after} in {seconds} s" if after < before else f"was {after} after {seconds} s"
-        return f"{self.get_kind_display()} among about {before} people: the count {change}."
+
+class Outbox(models.Model):
+    """News of an incident: it was raised, or grew more severe. It shares the incident's transaction."""
+
+    incident = models.ForeignKey(Incident, models.CASCADE, related_name="outbox", db_index=False)
+    severity = models.CharField(max_length=10, choices=Severity)
+    recomputed = models.BooleanField(default=False, help_text="From footage that had been analysed before.")
+    created_at = models.DateTimeField(default=timezone.now)
+    taken_at = models.DateTimeField(null=True, db_index=True, help_text="When it was turned into alerts.")
+
+    class Meta:
+        verbose_name, verbose_name_plural = "notice of an incident", "notices of incidents"
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["incident", "severity"], name="one_notice_a_severity")]

@@ -27,7 +27,7 @@ class Reader:
     def __init__(self, analysis: Analysis) -> None:
         self.checkpoint = Checkpoint(**analysis.checkpoint)
         self.gaps: list[list[float]] = []
-        self.found: dict[tuple[str, float], dict[str, float]] = {}
+        self.found: dict[tuple[str, float], dict[str, Any]] = {}
         self._duration_s = analysis.duration_s
         scene = Scene(
             lines={line["id"]: [*line["points"][0], *line["points"][1]] for line in analysis.lines},
@@ -88,6 +88,6 @@ class Reader:
                 "start_s": incident.start,
                 "end_s": incident.end,
                 "confidence": round(incident.confidence, 3),
-                "count_before": incident.people,
-                "count_after": self.checkpoint.count_after,
+                "facts": {"count_before": incident.people, "count_after": self.checkpoint.count_after},
+                "signals": ["speed", "count"],
             }

@@ -26,7 +26,8 @@ class AnalysisSerializer(serializers.ModelSerializer):
         fields = [
             *("id", "state", "result", "url", "current", "camera", "recording", "name"),
             *("starts_at", "ends_at", "duration_s", "analysed_s", "peak_count"),
-            *("model", "model_version", "settings", "created_at", "finished_at", "job"),
+            *("model", "model_version", "model_versions", "settings", "sensitivity"),
+            *("created_at", "finished_at", "job"),
         ]
 
 
@@ -51,6 +52,7 @@ class IncidentSerializer(serializers.ModelSerializer):
         model = Incident
         fields = [
             *("id", "camera", "kind", "starts_at", "raised_at", "ends_at", "confidence", "text"),
+            *("variant", "severity", "where", "zone", "facts", "signals", "added_by", "recomputed_at"),
             *("withdrawn", "analysis", "recording", "url"),
         ]
 

@@ -7,6 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 # Beside `t`, `seconds` (the time that a sample stands for) and `count`, a table has these columns, and
 # "zone:ID", "in:ID" and "out:ID" for what is drawn on the picture.
 SIGNALS = ("speed", "kinetic_energy", "density", "entropy")
+# Columns of the seconds spent at each level: of the whole view, and, with ":ID", of a zone with a floor area.
+CROWD_LEVELS = {"quiet_s": "Quiet", "busy_s": "Busy", "crowded_s": "Crowded"}
+FRUIN_LEVELS = {f"fruin_{letter.lower()}": letter for letter in "ABCDEF"}
 
 Row = dict[str, float]
 Table = dict[str, list[float]]

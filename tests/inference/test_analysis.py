@@ -45,7 +45,7 @@ def test_a_new_recording_is_analysed_and_everything_is_stored(camera, run_jobs):
     [found], incident = report["incidents"], Incident.objects.get()
     assert (incident.pk, incident.text) == (found["id"], found["text"])
     assert abs((incident.raised_at - NOON).total_seconds() - found["raised"]) < 0.001
-    assert found["text"].startswith("Sudden dispersal among about ")
+    assert found["text"].startswith("Sudden dispersal at Gate, 12:00:0")
 
 
 def test_a_killed_job_shows_what_it_has_and_resumes_to_the_results_of_an_undisturbed_one(

@@ -32,7 +32,7 @@ def text_of(response):
 
 
 def with_incident(analysis, t=5):
-    figures = {"confidence": 0.9, "count_before": 9, "count_after": 1}
+    figures = {"confidence": 0.9, "facts": {"count_before": 9, "count_after": 1}}
     times = {"start_s": t, "raised_s": t + 1, "end_s": t + 2}
     incidents.link(analysis.findings.create(revision=0, kind="dispersal", **times, **figures))
     return analysis

@@ -69,14 +69,14 @@ def test_incidents_at_both_half_past_ones_of_a_clock_change_are_two(camera):
     analysis = made_up(camera, CLOCKS_GO_BACK - timedelta(hours=1), 2 * 3600, measured=False)
     for t in (1800, 5400):
         times = {"start_s": t, "raised_s": t + 1, "end_s": t + 4}
-        counts = {"count_before": 15.2, "count_after": 2.1}
+        facts = {"count_before": 15.2, "count_after": 2.1}
         incidents.link(
-            analysis.findings.create(revision=0, kind="dispersal", confidence=1, **times, **counts)
+            analysis.findings.create(revision=0, kind="dispersal", confidence=1, facts=facts, **times)
         )
     assert list(map(when, Incident.objects.all())) == [
         "25 Oct 2026, 01:30:00 GMT",
         "25 Oct 2026, 01:30:00 BST",
     ]
     assert Incident.objects.first().text == (
-        "Sudden dispersal among about 15 people: the count fell to 2 in 4 s."
+        "Sudden dispersal at Gate, 01:30:00: about 15 people ran, and the count fell to 2 in 4 s."
     )

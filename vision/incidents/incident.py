@@ -1,4 +1,7 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
+
+LEVELS = ("low", "normal", "high")  # of sensitivity
 
 
 @dataclass(frozen=True)
@@ -12,3 +15,4 @@ class Incident:
     confidence: float
     people: float  # how many were in view just before
     closed: bool = False
+    facts: dict[str, Any] = field(default_factory=dict)
