@@ -14,6 +14,7 @@ from annotation.roles import LABEL
 from annotation.serializers import LabelsField
 from inference.handlers import LOOK_AHEAD
 from jobs.submit import enqueue
+from training.registry.active import models_for, people_version
 
 
 class DetectionsSerializer(serializers.Serializer):
@@ -51,6 +52,5 @@ class TaskDetections(TaskView):
 
 
 def _current(task: Task) -> Detections | None:
-    from vision.starter.models import PEOPLE
-
-    return Detections.objects.filter(frame=task.frame_id, version=PEOPLE.version).first()
+    version = people_version(models_for(task.frame.camera_id))
+    return Detections.objects.filter(frame=task.frame_id, version=version).first()

@@ -5,15 +5,27 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
+from training.registry.active import models_for
+from vision.counting.seeing import PeopleModel
 from vision.counting.stills import count_image
+from vision.errors import BadInput
 from vision.images import read_image
-from vision.starter.models import PEOPLE
 
 MAX_THREADS = 4  # Each may hold a picture of 64 megapixels.
 
 
 def count_stills(images: Iterable[tuple[str, str | IO[bytes]]], model_name: str) -> Iterator[dict[str, Any]]:
-    """Each image is its name in the answer, and its path or open file."""
-    model = PEOPLE.load()
+    """Each image is its name in the answer, and its path or open file. No name means the active model."""
+    model = _named(model_name) if model_name else models_for(None).people()
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
         yield from pool.map(lambda each: {"path": each[0], **count_image(model, read_image(each[1]))}, images)
+
+
+def _named(name: str) -> PeopleModel:
+    from training.registry.catalogue import model_named
+
+    model = model_named(name)
+    if not model.sees_people:
+        raise BadInput(f"{model} is a model of the kind {model.kind}, which does not count people.")
+    people: PeopleModel = model.stored().load()
+    return people

@@ -10,7 +10,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("images", nargs="+", metavar="IMAGE")
-        parser.add_argument("--model", default="starter", metavar="NAME", help="The default is starter.")
+        parser.add_argument(
+            "--model", default="", metavar="NAME", help="By default, the one in use for all cameras."
+        )
         parser.add_argument("--json", action="store_true", help="Print one line of JSON an image.")
 
     def handle(self, *args: Any, **options: Any) -> None:
