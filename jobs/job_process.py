@@ -2,7 +2,9 @@
 
 import os
 import signal
+import sys
 from contextlib import suppress
+from pathlib import Path
 from queue import SimpleQueue
 
 import django
@@ -10,7 +12,18 @@ import django
 from jobs.processes import follow_parent
 
 
-def main() -> None:
+def give_way() -> None:
+    """Training takes what the portal and analysis leave, and is the first to go if memory runs out."""
+    os.nice(10)
+    # Threads that spin while they wait for each other are many times slower on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("500")
+
+
+def main(queue: str = "") -> None:
+    if queue == "training":
+        give_way()
     orders: SimpleQueue[tuple[int, int]] = SimpleQueue()
     worker = follow_parent(on_gone=lambda: os.killpg(os.getpid(), signal.SIGKILL), on_message=orders.put)
     django.setup()
@@ -27,4 +40,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -17,13 +17,15 @@ from typing import Any
 class Child:
     """`python -m module`, in a process group of its own, which also keeps Ctrl-C for the parent to handle."""
 
-    def __init__(self, module: str, *arguments: str) -> None:
+    def __init__(self, module: str, *arguments: str, stdout: int | None = None) -> None:
         self._killed = False
         self.line, theirs = Pipe()
         with theirs:
             # -P keeps a folder named like one of our packages, in the working directory, from being imported.
             command = [sys.executable, "-P", "-m", module, *arguments]
-            self.process = subprocess.Popen(command, stdin=theirs.fileno(), start_new_session=True)
+            self.process = subprocess.Popen(
+                command, stdin=theirs.fileno(), stdout=stdout, start_new_session=True
+            )
 
     @property
     def is_alive(self) -> bool:

@@ -40,7 +40,7 @@ class Runner:
 
     def _run(self, job: Job) -> None:
         if not (self._child and self._child.is_alive):
-            self._child = Child("jobs.job_process")
+            self._child = Child("jobs.job_process", self.queue)
         child = self._child
         ended = False
         try:
@@ -56,7 +56,7 @@ class Runner:
         if self._stopping.is_set():
             claims.hand_back(job)
         else:
-            claims.lose(job, "The job could not record its result." if ended else _death_of(child))
+            claims.lose(job, "The job could not record its result." if ended else death_of(child))
 
     def _watch(self, job: Job, child: Child) -> bool:
         """Waits, and returns whether the handler came to its end."""
@@ -72,7 +72,7 @@ class Runner:
         return False
 
 
-def _death_of(child: Child) -> str:
+def death_of(child: Child) -> str:
     code = child.process.returncode
     if code == -signal.SIGKILL:
         return "The job's process was killed, perhaps for want of memory."

@@ -1,4 +1,4 @@
-"""The two ways to start a job: on a worker, or here and now."""
+"""The ways to start a job: on a worker, or here and now."""
 
 import sys
 import threading
@@ -36,6 +36,14 @@ def enqueue(
     return job
 
 
+@transaction.atomic
+def take(name: str, args: dict[str, Any], *, title: str, url: str = "", by: User | None = None) -> Job:
+    """Makes a job that no worker will see, for `jobs.attending.attend` to run."""
+    job = _create(name, args, title, url, by, "")
+    claims.claim(job, Job.objects.all())
+    return job
+
+
 def run_now(
     name: str, args: dict[str, Any], *, title: str, url: str = "", by: User | None = None, key: str = ""
 ) -> Job:
@@ -49,7 +57,7 @@ def run_now(
             transaction.set_rollback(True)
         _wait_for_key(key)
     try:
-        with _heartbeat(job), _progress_bar(title) as show_progress:
+        with _heartbeat(job), progress_bar(title) as show_progress:
             perform(job, show_progress)
     except KeyboardInterrupt:
         claims.cancel(job, "Cancelled from the command line.")
@@ -93,7 +101,7 @@ def _heartbeat(job: Job) -> Iterator[None]:
 
 
 @contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
+def progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return

@@ -1,6 +1,5 @@
 """Storing a plan, so that nothing done to its datasets afterwards can change it."""
 
-import hashlib
 import os
 import shutil
 import zlib
@@ -12,8 +11,9 @@ import orjson
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from footage.models import Camera
 from training.snapshots.members import Member
-from training.snapshots.models import Entry, Part, Snapshot
+from training.snapshots.models import Entry, Snapshot
 from training.snapshots.planning import Plan
 from vision.errors import BadInput
 
@@ -37,8 +37,13 @@ def frozen(plan: Plan) -> Iterator[Callable[[], Snapshot]]:
         return snapshot
 
     try:
-        entries = [_entry(snapshot, number, member) for number, member in enumerate(plan.members)]
-        snapshot.test_key = _key_of(plan.of(Part.TEST))
+        cameras = {
+            (site, name): pk for site, name, pk in Camera.objects.values_list("site__name", "name", "pk")
+        }
+        entries = [
+            _entry(snapshot, number, member, cameras.get((member.row.site, member.row.camera)))
+            for number, member in enumerate(plan.members)
+        ]
         yield save
     except BaseException:
         shutil.rmtree(folder)
@@ -46,13 +51,13 @@ def frozen(plan: Plan) -> Iterator[Callable[[], Snapshot]]:
 
 
 def discard(snapshot: Snapshot) -> None:
-    """Raises ProtectedError while a run, a model or a score still needs it."""
+    """Raises ProtectedError while a run or an evaluation refers to it."""
     folder = default_storage.path(snapshot.folder)
     snapshot.delete()
     transaction.on_commit(lambda: shutil.rmtree(folder), robust=True)
 
 
-def _entry(snapshot: Snapshot, number: int, member: Member) -> Entry:
+def _entry(snapshot: Snapshot, number: int, member: Member, camera_id: int | None) -> Entry:
     row = member.row
     file = row.file and f"{snapshot.folder}/{number}{PurePosixPath(row.file).suffix}"
     if file:
@@ -68,6 +73,7 @@ def _entry(snapshot: Snapshot, number: int, member: Member) -> Entry:
         checksum=member.checksum,
         group=member.source,
         camera=row.camera,
+        camera_id=camera_id,
         packed_label=zlib.compress(orjson.dumps(row.label), 1),
     )
 
@@ -84,10 +90,3 @@ def _keep(member: Member, file: str) -> None:
         ) from None
     except OSError:  # Some network and removable disks have no links.
         shutil.copyfile(original, kept)
-
-
-def _key_of(tests: list[Member]) -> str:
-    labels = (
-        one.checksum.encode() + orjson.dumps(one.row.label, option=orjson.OPT_SORT_KEYS) for one in tests
-    )
-    return hashlib.sha256(b"".join(sorted(hashlib.sha256(label).digest() for label in labels))).hexdigest()

@@ -26,9 +26,6 @@ class Snapshot(models.Model):
     datasets = models.JSONField(help_text="The id and name of each. They may since have been deleted.")
     counts = models.JSONField(help_text="How many entries each part has.")
     notes = models.JSONField(help_text="How it was split, and what was left out.")
-    test_key = models.CharField(
-        max_length=64, db_index=True, help_text="Equal for test parts of equal content and labels."
-    )
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -41,8 +38,8 @@ class Snapshot(models.Model):
     def items(self, part: str) -> list["Item"]:
         return [entry.item() for entry in self.entries.filter(part=part)]
 
-    def learned_checksums(self) -> set[str]:
-        return set(self.entries.exclude(part=Part.TEST).values_list("checksum", flat=True))
+    def learned_cameras(self) -> set[int]:
+        return set(filter(None, self.entries.exclude(part=Part.TEST).values_list("camera_id", flat=True)))
 
 
 class Entry(models.Model):
@@ -58,6 +55,7 @@ class Entry(models.Model):
     checksum = models.CharField(max_length=64)
     group = models.TextField(blank=True)
     camera = models.TextField(blank=True)
+    camera_id = models.BigIntegerField(null=True)
     packed_label = models.BinaryField(help_text="JSON, compressed by zlib.")
 
     class Meta:

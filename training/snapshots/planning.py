@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pkgutil import resolve_name
 
@@ -19,6 +19,7 @@ from vision.kinds.items import Item
 from vision.kinds.roles import Material
 
 NAMES_SHOWN = 10
+PROBED = 200
 
 
 @dataclass
@@ -37,9 +38,6 @@ class Plan:
 
     def items(self, part: str) -> list[Item]:
         return [member.item() for member in self.of(part)]
-
-    def tests_only(self) -> "Plan":
-        return replace(self, members=self.of(Part.TEST))
 
     def amount(self, count: int) -> str:
         return MATERIALS[self.material].amount(count)
@@ -62,7 +60,9 @@ def datasets_named(names: Iterable[str]) -> list[Dataset]:
 
 
 def plan(datasets: Sequence[Dataset], material: Material, selection: Selection) -> Plan:
-    made = read(datasets, material, selection)
+    made = Plan(material, datasets)
+    for dataset in datasets:
+        _add(made, dataset, _rows(dataset, material), selection)
     if selection.whole:
         made.leave_out(_model_labelled(made.members), "with a model's labels, which never score a model")
         for member in made.members:
@@ -72,27 +72,32 @@ def plan(datasets: Sequence[Dataset], material: Material, selection: Selection) 
     return made
 
 
-def read(
-    datasets: Sequence[Dataset], material: Material, selection: Selection, most: int | None = None
-) -> Plan:
-    """The usable rows, among the first `most` of each dataset, with no parts yet."""
-    made, words = Plan(material, datasets), MATERIALS[material]
-    rows_of: Callable[[Dataset], Iterator[Row]] = resolve_name(words.rows)
+def probe(datasets: Sequence[Dataset], material: Material, selection: Selection) -> None:
+    """Refuses a dataset that plainly has nothing to use, in a time that does not grow with it."""
     for dataset in datasets:
-        dataset.check_holds(words.holds)
-        unused: Counter[str] = Counter()
-        before = len(made.members)
-        for row in islice(rows_of(dataset), most):
-            if why := _why_unused(row, selection):
-                unused[why] += 1
-            else:
-                made.members.append(Member(row, dataset.name))
-        left_out = [f"{made.amount(count)} {why}" for why, count in unused.items()]
-        if len(made.members) == before and (most is None or unused.total() < most):
-            cause = f"It has only {' and '.join(left_out)}." if unused else words.advice
-            raise BadInput(f"“{dataset}” has no {words.wanted} to use. {cause}")
-        made.notes += [f"Left out of “{dataset}”: {text}." for text in left_out]
-    return made
+        if len(first := list(islice(_rows(dataset, material), PROBED))) < PROBED:
+            _add(Plan(material, datasets), dataset, first, selection)
+
+
+def _rows(dataset: Dataset, material: Material) -> Iterator[Row]:
+    dataset.check_holds(MATERIALS[material].holds)
+    rows_of: Callable[[Dataset], Iterator[Row]] = resolve_name(MATERIALS[material].rows)
+    return rows_of(dataset)
+
+
+def _add(made: Plan, dataset: Dataset, rows: Iterable[Row], selection: Selection) -> None:
+    unused: Counter[str] = Counter()
+    before, words = len(made.members), MATERIALS[made.material]
+    for row in rows:
+        if why := _why_unused(row, selection):
+            unused[why] += 1
+        else:
+            made.members.append(Member(row, dataset.name))
+    left_out = [f"{made.amount(count)} {why}" for why, count in unused.items()]
+    if len(made.members) == before:
+        cause = f"It has only {' and '.join(left_out)}." if unused else words.advice
+        raise BadInput(f"“{dataset}” has no {words.wanted} to use. {cause}")
+    made.notes += [f"Left out of “{dataset}”: {text}." for text in left_out]
 
 
 def _why_unused(row: Row, selection: Selection) -> str:
@@ -142,7 +147,7 @@ def _hold_out_tests(made: Plan, selection: Selection) -> None:
 
 
 def _pools(made: Plan, part: Part, pooled: bool) -> list[list[Member]]:
-    """What the part may be taken from: each dataset that has none, so that it is split alike in any company."""
+    """Where the part may come from: each dataset that has none, so that it is split alike in any company."""
     settled = {member.dataset for member in made.of(part)}
     free = [one for one in made.of("") if one.dataset not in settled and one.row.standing != "model"]
     return [free] if pooled else list(grouped(free, lambda member: member.dataset).values())
