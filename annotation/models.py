@@ -72,6 +72,11 @@ class Dataset(Named):
         validators=[MaxValueValidator(100)],
         help_text="How many submitted frames a second annotator labels, without seeing the first's work.",
     )
+    held_out = models.BooleanField(
+        default=False,
+        editable=False,
+        help_text="Its frames only test models. They are labelled without proposals.",
+    )
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     hidden = models.BooleanField(default=False, editable=False, help_text="It holds an unfinished import.")
@@ -107,7 +112,8 @@ class FrameQuerySet(CuratedQuerySet["Frame"]):
 
     def wanting_proposals(self) -> Self:
         """Frames that someone may yet start from nothing. Gold ones would stand out if they had none."""
-        return self.filter(Q(state=Frame.State.WAITING, revision=0) | Q(gold=True) | Q(wants_second=True))
+        untouched = Q(state=Frame.State.WAITING, revision=0) | Q(gold=True) | Q(wants_second=True)
+        return self.filter(untouched).exclude(dataset__held_out=True)
 
 
 class Frame(models.Model):

@@ -4,15 +4,28 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0001_initial'),
+        ("annotation", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='dataset',
-            name='holds',
-            field=models.CharField(choices=[('frames', 'Frames'), ('clips', 'Clips'), ('trajectories', 'Trajectories')], default='frames', help_text='It cannot be changed later.', max_length=12),
+            model_name="dataset",
+            name="held_out",
+            field=models.BooleanField(
+                default=False,
+                editable=False,
+                help_text="Its frames only test models. They are labelled without proposals.",
+            ),
+        ),
+        migrations.AddField(
+            model_name="dataset",
+            name="holds",
+            field=models.CharField(
+                choices=[("frames", "Frames"), ("clips", "Clips"), ("trajectories", "Trajectories")],
+                default="frames",
+                help_text="It cannot be changed later.",
+                max_length=12,
+            ),
         ),
     ]
