@@ -13,8 +13,11 @@ from django.core.management import CommandError, get_commands, load_command_clas
 from portal import __version__
 from vision.errors import BadInput
 
-PRODUCT_COMMANDS = ("serve", "analyse", "count", "import_labels", "export_labels", "worker", "reset_link")
-WITHOUT_DATABASE = {"count", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+PRODUCT_COMMANDS = (
+    *("serve", "analyse", "count", "import_labels", "export_labels"),
+    *("train", "evaluate", "worker", "reset_link"),
+)
+WITHOUT_DATABASE = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
 DJANGO_OPTIONS = {
     "--force-color",
     "--no-color",

@@ -27,6 +27,12 @@ class Boxes:
         return self[(self.part == part) & (self.score >= min_score)]
 
 
+def joined(a: Boxes, b: Boxes) -> Boxes:
+    """The best first."""
+    both = Boxes(np.vstack([a.xyxy, b.xyxy]), np.r_[a.score, b.score], np.r_[a.part, b.part])
+    return both[np.argsort(-both.score, kind="stable")]
+
+
 def centres(xyxy: Floats) -> Floats:
     return (xyxy[..., :2] + xyxy[..., 2:]) / 2
 
@@ -74,3 +80,8 @@ def overlaps(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
 def iou(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
     shared = overlaps(a_xyxy, b_xyxy)
     return shared / np.maximum(areas(a_xyxy)[:, None] + areas(b_xyxy)[None] - shared, 1e-9)
+
+
+def inside_any(points_xy: Floats, xyxy: Floats) -> Mask:
+    points = points_xy[:, None]
+    return np.asarray(((points >= xyxy[:, :2]) & (points <= xyxy[:, 2:])).all(axis=2).any(axis=1))

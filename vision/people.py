@@ -6,8 +6,19 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 
-from vision.arrays import Floats
-from vision.boxes import BODY, HEAD, HEAD_SHOULDER, HEADS_TALL, around, centres, head_heights, heads_of, sizes
+from vision.arrays import Floats, Mask
+from vision.boxes import (
+    BODY,
+    HEAD,
+    HEAD_SHOULDER,
+    HEADS_TALL,
+    around,
+    centres,
+    head_heights,
+    heads_of,
+    inside_any,
+    sizes,
+)
 
 HEAD_ASPECT = 0.85
 BODY_ASPECT = 0.4
@@ -31,6 +42,11 @@ class People:
 
     def __len__(self) -> int:
         return len(self.heads_xy)
+
+    @property
+    def counted(self) -> Mask:
+        """Nobody is counted in an ignored region, by a model or by the labels."""
+        return ~inside_any(self.heads_xy, self.ignored_xyxy)
 
     @classmethod
     def from_points(cls, heads_xy: Floats) -> "People":

@@ -70,7 +70,6 @@ def fuse(density: Floats, boxes: Boxes, size: Size) -> Counted:
 
 
 def share_out(count: float, density: Floats, boxes: Boxes, size: Size) -> Counted:
-    """Shares a count that is already known among the sure bodies, and then the peaks of the density map."""
     return _shared(count, *_claim(density, boxes, size), size)
 
 

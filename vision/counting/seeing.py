@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Image, Size
-from vision.boxes import Boxes
-from vision.counting.fusion import Counted, share_out
+from vision.boxes import PARTS, Boxes, joined
+from vision.counting.fusion import NO_BODY, Counted, share_out
 
 MIN_SCORE = 0.05
 CELL_PX = 8
@@ -19,27 +19,47 @@ NO_BOXES = Boxes(np.zeros((0, 4), np.float32), np.zeros(0, np.float32), np.zeros
 
 
 class Seen(NamedTuple):
-    density: Floats  # people in each CELL_PX square of the working picture
+    density: Floats  # people in each CELL_PX square of the working picture, or one cell if it cannot tell
     boxes: Boxes  # the best first; a score is roughly the chance that its box is right
     people: Counted
 
+    @property
+    def located(self) -> bool:
+        return self.density.size > 1
+
+    @property
+    def heads_xy(self) -> Floats:
+        """As many as it counts, if it can tell where they are."""
+        return self.people.heads_xy[: round(self.people.count) if self.located else 0]
+
 
 class PeopleModel(Protocol):
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The names of the parts that it has learned to box."""
+
     def see(self, working_bgr: Image, size: Size, min_score: float = MIN_SCORE) -> Seen:
         """Takes a picture at its working size, and answers in the pixels of the frame that it came from."""
 
 
 @dataclass(frozen=True)
 class Pair:
-    """The count of one model, with the boxes of another."""
+    """The count of one model, with the boxes of another, as far as that has learned the parts."""
 
     counter: PeopleModel
     detector: PeopleModel
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return tuple(name for name in PARTS if name in self.detector.parts + self.counter.parts)
+
     def see(self, working_bgr: Image, size: Size, min_score: float = MIN_SCORE) -> Seen:
-        density, _, counted = self.counter.see(working_bgr, size, min_score)
-        boxes = self.detector.see(working_bgr, size, min_score).boxes
-        return Seen(density, boxes, share_out(counted.count, density, boxes, size))
+        counted, detected = (one.see(working_bgr, size, min_score) for one in (self.counter, self.detector))
+        density = counted.density if counted.located else detected.density
+        others = counted.boxes[
+            ~np.isin(counted.boxes.part, [PARTS.index(name) for name in self.detector.parts])
+        ]
+        return with_count(counted.people.count, density, joined(detected.boxes, others), size)
 
 
 def paired(counter: PeopleModel, detector: PeopleModel) -> PeopleModel:
@@ -65,6 +85,14 @@ def see_still(model: PeopleModel, bgr: Image) -> Seen:
     return model.see(at_working_size(bgr), (bgr.shape[1], bgr.shape[0]))
 
 
-def from_density(density: Floats, size: Size) -> Seen:
-    """The answer of a counter that draws no boxes."""
-    return Seen(density, NO_BOXES, share_out(float(density.sum()), density, NO_BOXES, size))
+def with_count(count: float, density: Floats, boxes: Boxes, size: Size) -> Seen:
+    """A count that is already known, placed on the sure bodies and then on the peaks of a density map."""
+    density = density + np.float32(1e-9)
+    density *= count / density.sum()
+    return Seen(density, boxes, share_out(count, density, boxes, size))
+
+
+def count_alone(count: float, size: Size) -> Seen:
+    """The answer of a regressor, which cannot tell where anyone is."""
+    whole = np.float32([count])
+    return Seen(whole[None], NO_BOXES, Counted(np.float32([size]) / 2, whole, np.int32([NO_BODY])))

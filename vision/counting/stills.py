@@ -10,11 +10,11 @@ from vision.counting.seeing import PeopleModel, see_still
 
 
 def count_image(model: PeopleModel, bgr: Image) -> dict[str, Any]:
-    _, boxes, people = see_still(model, bgr)
+    _, boxes, people = seen = see_still(model, bgr)
     corners, scores = boxes.xyxy.astype(float).round(1).tolist(), boxes.score.astype(float).round(3).tolist()
     return {
         "count": round(people.count, 2),
-        "heads": np.round(people.heads_xy[: round(people.count)].astype(float), 1).tolist(),
+        "heads": np.round(seen.heads_xy.astype(float), 1).tolist(),
         "boxes": [
             {"part": PARTS[part], "xyxy": xyxy, "score": score}
             for part, xyxy, score in zip(boxes.part.tolist(), corners, scores, strict=True)

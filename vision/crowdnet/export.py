@@ -1,9 +1,9 @@
 """Writes a trained network as a model folder: weights to train on from, and an int8 graph to analyse with."""
 
+import io
 import tempfile
-import warnings
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from copy import deepcopy
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from torch import Tensor, nn
 from vision.arrays import Floats, Image
 from vision.crowdnet.layout import GRAPH_FILE, WEIGHTS_FILE
 from vision.crowdnet.network import CrowdNet
+from vision.kinds.facts import read_facts, write_facts
+from vision.learning.exporting import export_graph
 
 GREY = 114  # the pixel value that the graph takes as zero; it is close to ImageNet's mean in each colour
 LAST_LAYER = "/out/Conv"
@@ -25,9 +27,9 @@ WEIGHT_LEVELS = 64  # on each side of zero; twice as many would overflow on proc
 KEPT_PERCENT = 99.99  # of a layer's values; making room for the rest would cost the others their precision
 
 
-def save_model(network: CrowdNet, folder: Path, typical_bgr: Iterable[Image]) -> None:
+def save_model(network: CrowdNet, parts: list[str], folder: Path, typical_bgr: Iterable[Image]) -> None:
     """The typical pictures, of one size, set the range of each int8 layer. Take them from training data."""
-    folder.mkdir(parents=True, exist_ok=True)
+    write_facts(folder, size=network.size, parts=parts)
     weights = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
     (folder / WEIGHTS_FILE).write_bytes(save(weights))
     bgra = np.stack([cv2.cvtColor(bgr, cv2.COLOR_BGR2BGRA) for bgr in typical_bgr])
@@ -36,13 +38,15 @@ def save_model(network: CrowdNet, folder: Path, typical_bgr: Iterable[Image]) ->
     _round_weights(network, torch.from_numpy(centred))
     with tempfile.TemporaryDirectory() as work:
         floats, integers = Path(work, "float.onnx"), Path(work, "int8.onnx")
-        _export(network, floats)
-        _quantise(floats, integers, centred)
+        export_graph(network, torch.zeros(1, 4, 64, 64), floats, ("centred", "maps"))
+        quantization.quant_pre_process(floats, floats, skip_symbolic_shape=True)
+        with redirect_stdout(io.StringIO()):  # calibration prints its progress
+            _quantise(floats, integers, centred)
         onnx.save(_with_pixel_input(onnx.load(integers)), folder / GRAPH_FILE)
 
 
 def load_network(folder: Path) -> CrowdNet:
-    network = CrowdNet()
+    network = CrowdNet(read_facts(folder)["size"])
     network.load_state_dict(load_file(folder / WEIGHTS_FILE))
     return network.eval()
 
@@ -52,7 +56,7 @@ def _for_four_channels(network: CrowdNet) -> CrowdNet:
     """Folds the scaling of pixels into the first layer, which in int8 is five times as fast on BGRA."""
     network = deepcopy(network).eval()
     weight = network.stem[0].get_parameter("weight") / network.normalise.std
-    first = nn.Conv2d(4, len(weight), 3, stride=2, padding=1)
+    first = nn.Conv2d(4, len(weight), weight.shape[-1], stride=2, padding=weight.shape[-1] // 2)
     first.weight.zero_()[:, :3] = weight
     first.get_parameter("bias").copy_((weight * (GREY - network.normalise.mean)).sum((1, 2, 3)))
     network.stem[0] = first
@@ -76,20 +80,6 @@ def _round_weights(network: CrowdNet, centred: Tensor) -> None:
             if isinstance(layer, nn.Conv2d) and layer is not network.out:
                 hooks.enter_context(layer.register_forward_pre_hook(round_layer))
         network(centred)
-
-
-def _export(network: CrowdNet, file: Path) -> None:
-    with warnings.catch_warnings(category=DeprecationWarning, action="ignore"):
-        torch.onnx.export(
-            network,
-            (torch.zeros(1, 4, 64, 64),),
-            file,
-            input_names=["centred"],
-            output_names=["maps"],
-            dynamic_axes={"centred": {2: "height", 3: "width"}, "maps": {2: "rows", 3: "columns"}},
-            dynamo=False,
-        )
-    quantization.quant_pre_process(file, file, skip_symbolic_shape=True)
 
 
 class _Calibration(quantization.CalibrationDataReader):

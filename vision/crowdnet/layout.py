@@ -1,5 +1,6 @@
 """What the network's output means. Training and inference share this, and it needs no torch."""
 
+BACKBONES = {"fast": "mobilenetv4_conv_small.e2400_r224_in1k", "accurate": "resnet18.a1_in1k"}
 STRIDE = 8
 
 # Channels: people per cell; a centre score for each part; then dx, dy, log width, log height for each part.

@@ -3,12 +3,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.crowdnet.layout import CHANNELS, DENSITY, SCORES
+from vision.crowdnet.layout import BACKBONES, CHANNELS, DENSITY, SCORES
+from vision.learning.backbones import Normalise
 
-BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 WIDTH = 96
-IMAGENET_MEAN_BGR = (103.53, 116.28, 123.675)
-IMAGENET_STD_BGR = (57.375, 57.12, 58.395)
 
 
 def _lateral(channels: int) -> nn.Sequential:
@@ -20,34 +18,27 @@ def _block() -> nn.Sequential:
     return nn.Sequential(depthwise, *_lateral(WIDTH), nn.ReLU())
 
 
-class _Normalise(nn.Module):
-    mean: Tensor
-    std: Tensor
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.tensor(IMAGENET_MEAN_BGR).view(1, 3, 1, 1), persistent=False)
-        self.register_buffer("std", torch.tensor(IMAGENET_STD_BGR).view(1, 3, 1, 1), persistent=False)
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        return (pixels - self.mean) / self.std
-
-
 class CrowdNet(nn.Module):
     """BGR pixels from 0 to 255 in; the raw maps of `layout` out, at an eighth of the size."""
 
-    def __init__(self, imagenet: bool = False) -> None:
+    def __init__(self, size: str = "fast", backbone: nn.Module | None = None) -> None:
         super().__init__()
-        backbone = timm.create_model(BACKBONE, pretrained=imagenet)
-        first, *stages = backbone.get_submodule("blocks").children()
-        stem = backbone.get_submodule("conv_stem")
+        part = (backbone or timm.create_model(BACKBONES[size])).get_submodule
+        if size == "fast":
+            first, *stages = part("blocks").children()
+            stem, widths = [part("conv_stem"), part("bn1"), first], (64, 96, 128)
+        else:
+            stem, widths = (
+                [part(name) for name in ("conv1", "bn1", "act1", "maxpool", "layer1")],
+                (128, 256, 512),
+            )
+            stages = [part(name) for name in ("layer2", "layer3", "layer4")]
         with torch.no_grad():
-            weight = stem.get_parameter("weight")
+            weight = stem[0].get_parameter("weight")
             weight.copy_(weight.flip(1))  # ImageNet weights expect RGB
-        self.normalise = _Normalise()
-        self.stem = nn.Sequential(stem, backbone.get_submodule("bn1"), first)
-        self.stages = nn.ModuleList(stages[:3])
-        self.laterals = nn.ModuleList(_lateral(channels) for channels in (64, 96, 128))
+        self.size, self.normalise = size, Normalise()
+        self.stem, self.stages = nn.Sequential(*stem), nn.ModuleList(stages[:3])
+        self.laterals = nn.ModuleList(_lateral(channels) for channels in widths)
         self.merges = nn.ModuleList(_block() for _ in range(3))
         self.refine = _block()
         self.out = nn.Conv2d(WIDTH, CHANNELS, 1)

@@ -1,25 +1,15 @@
 """What the network should answer for a labelled crop, and which cells have no known answer."""
 
-import cv2
 import numpy as np
 
-from vision.arrays import Floats, Mask, Size
+from vision.arrays import Floats, Size
 from vision.boxes import areas, around, centres, sizes
-from vision.counting.density import density_map
+from vision.counting.density import cells_outside, density_map
 from vision.crowdnet.layout import STRIDE
 from vision.people import People
 
 MIN_VISIBLE_SHARE = 0.35
 MIN_BOX_PX = (14, 7, 5)  # the longer side below which a part is too small to learn from
-
-
-def _outside(regions_xyxy: Floats, shape: tuple[int, ...]) -> Mask:
-    mask = np.ones(shape, np.uint8)
-    cells = np.floor(regions_xyxy / STRIDE)
-    in_view = (cells[:, 2:] >= 0).all(axis=1) & (cells[:, :2] < shape[::-1]).all(axis=1)
-    for x1, y1, x2, y2 in cells[in_view & (areas(regions_xyxy) > 0)].astype(int).tolist():
-        cv2.rectangle(mask, (x1, y1), (x2, y2), 0, -1)
-    return mask > 0
 
 
 def _centre_maps(xyxy: Floats, shape: tuple[int, ...]) -> tuple[Floats, Floats, Floats]:
@@ -42,9 +32,10 @@ def _centre_maps(xyxy: Floats, shape: tuple[int, ...]) -> tuple[Floats, Floats, 
 
 def build_targets(people: People, likely_xyxy: Floats, size: Size) -> dict[str, Floats]:
     """`likely_xyxy` says where each missing part probably is, so that it is not taught as background."""
-    density = density_map(people.heads_xy, size, (size[0] // STRIDE, size[1] // STRIDE))
-    counted = _outside(people.ignored_xyxy, density.shape)
-    boxed = counted & _outside(people.unboxed_xyxy, density.shape)
+    grid = size[0] // STRIDE, size[1] // STRIDE
+    density = density_map(people.heads_xy, size, grid)
+    counted = cells_outside(people.ignored_xyxy, grid, STRIDE)
+    boxed = counted & cells_outside(people.unboxed_xyxy, grid, STRIDE)
     maps = []
     for part, min_px in enumerate(MIN_BOX_PX):
         whole = people.parts_xyxy[:, part]
@@ -54,7 +45,7 @@ def build_targets(people: People, likely_xyxy: Floats, size: Size) -> dict[str, 
         likely = likely_xyxy[missing, part]
         unknown = np.vstack([cut[~usable & ~missing], around(centres(likely), sizes(likely) * [1.0, 0.9])])
         score, box, weight = _centre_maps(cut[usable], density.shape)
-        known = (boxed & _outside(unknown, density.shape)) | (score > 0.05)
+        known = (boxed & cells_outside(unknown, grid, STRIDE)) | (score > 0.05)
         maps.append((score, known, box, weight))
     targets = {"density": density, "density_known": counted & people.everyone}
     for name, layers in zip(

@@ -50,6 +50,7 @@ class Kind(Generic[P]):
     material: ClassVar[Material]
     roles: ClassVar[tuple[Role, ...]]
     per_camera: ClassVar[bool] = False  # it learns the view, so it is of use on its own cameras alone
+    pretrained: ClassVar[tuple[str, ...]] = ()  # the timm weights that its defaults and presets download
     parameters: type[P]
     presets: ClassVar[Mapping[str, Preset]] = {}
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from vision.kinds.table import loader_of
 
+SUFFIXES = (".json", ".onnx", ".safetensors")
+
 
 @dataclass(frozen=True)
 class Stored:
@@ -18,7 +20,7 @@ class Stored:
     @cached_property
     def version(self) -> str:
         digest = hashlib.sha256()
-        for file in sorted(path for path in self.folder.rglob("*") if path.is_file()):
+        for file in sorted(path for path in self.folder.rglob("*") if path.suffix in SUFFIXES):
             digest.update(file.read_bytes())
         return digest.hexdigest()[:12]
 

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 TABLE = {
     "crowdnet": ("crowdnet.kind", "crowdnet.runtime:CrowdModel"),
     "acf": ("acf.kind", "acf.runtime:load"),
-    "block-regression": ("regression.blocks_kind", "regression.blocks:BlockRegressor"),
-    "embedding-svr": ("regression.embedding_kind", "regression.embedding:EmbeddingRegressor"),
+    "block-regression": ("regression.blocks_kind", "regression.blocks:load"),
+    "embedding-svr": ("regression.embedding_kind", "regression.embedding:load"),
     "fusion": ("regression.fusion_kind", "regression.fusion:Fusion"),
     "mcnn": ("mcnn.kind", "mcnn.runtime:McnnModel"),
     "fight-flow": ("fights.flow_kind", "fights.runtime:load"),

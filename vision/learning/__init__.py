@@ -1,0 +1,1 @@
+"""What the kinds that train a torch network share."""

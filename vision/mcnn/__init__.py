@@ -1,0 +1,1 @@
+"""The improved MCNN of the crowd-clustering paper."""
