@@ -44,8 +44,6 @@ def neighbours(learned: Sequence[Member], scored: Sequence[Member]) -> list[Memb
 
 def reserved(learned: Sequence[Member]) -> list[Member]:
     """The members that a dataset of held-out frames has too."""
-    if not hasattr(Frame.dataset.field.related_model, "held_out"):  # TEMPORARY
-        return []
     frames = Frame.objects.filter(dataset__held_out=True).values_list("checksum", "recording", "source_s")
     keys = {key for checksum, recording, at in frames for key in (checksum, (str(recording), at))}
     return [member for member in learned if member.checksum in keys or member.moment in keys]
