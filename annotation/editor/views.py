@@ -66,5 +66,5 @@ def show_guide(request: SignedInRequest) -> HttpResponse:
 
 @roles_required(*CURATE)
 def prelabel(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    dataset = get_object_or_404(Dataset.of_frames.visible_to(request.user), pk=pk)
     return redirect(request_prelabels(dataset, request.user) if request.method == "POST" else dataset)

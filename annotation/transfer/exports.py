@@ -11,6 +11,7 @@ from django.db import transaction
 
 from accounts import audit
 from accounts.models import User
+from annotation.captions.rows import captioned, captioned_frames
 from annotation.models import Dataset, Frame
 from annotation.transfer.models import EXPORT, Export
 from annotation.usable import labelled_frames
@@ -22,6 +23,7 @@ from vision.errors import BadInput
 from vision.formats.exporting import write_zip
 from vision.formats.table import WRITTEN, format_named
 from vision.formats.writing import Item
+from vision.labels import no_labels
 
 
 @transaction.atomic
@@ -80,7 +82,7 @@ def _write_beside(out: Path, row: Export, job: Running) -> None:
 
 
 def _write(path: Path, row: Export, job: Running) -> None:
-    items = list(_items(row.dataset))
+    items = list((_captioned_items if WRITTEN[row.format].of_captions else _items)(row.dataset))
     names = {item.image: item.name for item in items}
 
     def read_image(image: str) -> bytes:
@@ -93,7 +95,9 @@ def _write(path: Path, row: Export, job: Running) -> None:
     with path.open("wb") as file:
         report = write_zip(file, WRITTEN[row.format], items, read_image, job.progress)
     if not report["frames"]:
-        holding = " or ".join(name for name, format in WRITTEN.items() if not format.lacks)
+        holding = " or ".join(
+            name for name, format in WRITTEN.items() if not (format.lacks or format.of_captions)
+        )
         raise BadInput(f"{WRITTEN[row.format].title} holds none of these labels. Head points need {holding}.")
     unfinished = row.dataset.frames.count() - len(items)
     row.report = {
@@ -114,9 +118,21 @@ def _items(dataset: Dataset) -> Iterator[Item]:
         )
 
 
+def _captioned_items(dataset: Dataset) -> Iterator[Item]:
+    for frame, label, standing in captioned_frames(dataset):
+        if standing != "model":
+            yield Item(
+                frame.name, str(frame.image), frame.size, no_labels(), frame.split, captions=label["captions"]
+            )
+
+
 def _create(dataset: Dataset, format: str, by: User | None, path: str = "") -> Export:
+    dataset.check_holds(Dataset.Holds.FRAMES)
     name = format_named(format, WRITTEN).name
-    if not Frame.objects.labelled().filter(dataset=dataset).exists():
+    if WRITTEN[name].of_captions:
+        if not captioned(dataset).exists():
+            raise BadInput(f"“{dataset}” has no captions that a person wrote or accepted.")
+    elif not Frame.objects.labelled().filter(dataset=dataset).exists():
         raise BadInput(f"“{dataset}” has no labelled frames. Proposals count once a person accepts them.")
     audit.record(by, "exported labels", dataset, format=name)
     return Export.objects.create(dataset=dataset, format=name, created_by=by, path=path)

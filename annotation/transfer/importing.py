@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import IntegrityError
 
 from accounts import audit
+from annotation.captions.adding import add_captions, captions_lacking
 from annotation.creating import clean_import, create_frames
 from annotation.datasets.duplicates import flag_near_duplicates
 from annotation.datasets.images import MAX_STILL_MB, StoredImage, checksum_of
@@ -52,7 +54,7 @@ def run_import(job: Running) -> None:
             found = read_labels(archive, row.format, lambda share: job.progress(share * READING_SHARE))
             check_room(sum(archive.size(sheet.path) for sheet in found.sheets if sheet.path))
             with staging(job, *settings) as hidden:
-                work = _Work(job, row, found, dataset, hidden)
+                work = (_CaptionWork if found.format.of_captions else _Work)(job, row, found, dataset, hidden)
                 work.take_all(archive)
                 work.commit()
     row.part.unlink(missing_ok=True)
@@ -133,6 +135,9 @@ class _Work:
         frame = Frame(name=free, split=sheet.split, **stored.fields)
         if sheet.number is not None and sheet.number >= 0:
             frame.source_frame, frame.group = sheet.number, sheet.sequence[:255] or self.frames.source
+        self._add(sheet, frame, target)
+
+    def _add(self, sheet: Sheet, frame: Frame, target: Target) -> None:
         labels = self._labels(sheet, target)
         self.new.append((frame, labels))
         self.tally.add("added", labels, sheet.split)
@@ -161,11 +166,7 @@ class _Work:
                 sheet.note("skipped", why, frames=1)._replace(labels=len(labels["ignored"]))
             )
             return
-        if sheet.split and not frame.split:
-            self.splits[frame.pk] = sheet.split
-        elif sheet.split and sheet.split != frame.split:
-            why = f"Its frame stays in the split “{frame.split}”, though the file has it in “{sheet.split}”."
-            self.tally.notes.append(sheet.note("noted", why))
+        self._note_split(sheet, frame)
         settled = (
             frame.revision == 0 if model else frame.state == Frame.State.ACCEPTED or _is_draft(labels, frame)
         )
@@ -173,6 +174,16 @@ class _Work:
         if labels and not same:
             self.changes.append(attaching.change_for(frame, labels, self.hidden.min_box_px, model))
         self.tally.add("unchanged" if same else "updated", labels, frame.split or sheet.split)
+
+    def _note_split(self, sheet: Sheet, frame: Frame) -> None:
+        if sheet.split and not frame.split:
+            self.splits[frame.pk] = sheet.split
+        elif sheet.split and sheet.split != frame.split:
+            why = f"Its frame stays in the split “{frame.split}”, though the file has it in “{sheet.split}”."
+            self.tally.notes.append(sheet.note("noted", why))
+
+    def _apply(self) -> None:
+        attaching.apply(self.changes, self.row.created_by, self.row.model)
 
     def commit(self) -> None:
         row = self.row
@@ -182,7 +193,7 @@ class _Work:
             with self.job.commit():
                 if report["added"]:
                     self.dataset = self._show()
-                attaching.apply(self.changes, row.created_by, row.model)
+                self._apply()
                 attaching.fill_splits(self.splits)
                 row.dataset, row.report, row.preview = self.dataset, report, None
                 row.save(update_fields=["dataset", "report", "preview", "packed_notes"])
@@ -195,7 +206,8 @@ class _Work:
         hidden = self.hidden
         if self.dataset is None:
             hidden.name, hidden.created_by = self.row.dataset_name, self.row.created_by
-            hidden.hidden = hidden.paused = False
+            # Annotators are asked for boxes, which nobody wants on a set of captioned photos.
+            hidden.hidden, hidden.paused = False, self.found.format.of_captions
             hidden.save()
             return hidden
         if not Dataset.objects.filter(pk=self.dataset.pk, min_box_px=hidden.min_box_px).exists():
@@ -203,6 +215,38 @@ class _Work:
         hidden.frames.update(dataset=self.dataset)
         hidden.delete()
         return self.dataset
+
+
+class _CaptionWork(_Work):
+    """Captions are added to those that a frame has, and leave its people as they are."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.for_new: list[tuple[Frame, list[str]]] = []
+        self.for_known: list[tuple[Frame, list[str]]] = []
+
+    def _add(self, sheet: Sheet, frame: Frame, target: Target) -> None:
+        self.for_new.append((frame, sheet.captions))
+        self._count("added", sheet, sheet.split)
+
+    def _flush(self) -> None:
+        create_frames(self.hidden, [frame for frame, _ in self.for_new])
+        add_captions(self.for_new, self.row.created_by, self.row.model)
+        lacking = captions_lacking(
+            [(frame, sheet.captions) for sheet, frame, _ in self.known], self.row.model
+        )
+        for (sheet, frame, _), texts in zip(self.known, lacking, strict=True):
+            self._note_split(sheet, frame)
+            self.for_known.append((frame, texts))
+            self._count("updated" if texts else "unchanged", sheet, frame.split or sheet.split)
+        self.for_new, self.known = [], []
+
+    def _count(self, outcome: str, sheet: Sheet, split: str) -> None:
+        self.tally.notes += sheet.faults()
+        self.tally.add_captions(outcome, len(sheet.captions), split)
+
+    def _apply(self) -> None:
+        add_captions(self.for_known, self.row.created_by, self.row.model)
 
 
 def _is_draft(labels: Labels | None, frame: Frame) -> bool:

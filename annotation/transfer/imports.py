@@ -118,6 +118,8 @@ def dataset_for(row: Import) -> Dataset | None:
     dataset = Dataset.objects.filter(**found).first()
     if row.dataset_id and dataset is None:
         raise BadInput("The dataset has been deleted.")
+    if dataset:
+        dataset.check_holds(Dataset.Holds.FRAMES)
     return dataset
 
 

@@ -3,6 +3,7 @@
 import base64
 import io
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from PIL import Image
@@ -23,6 +24,7 @@ from vision.frames.fitting import fit_still
 SAMPLES = 4
 SAMPLE_SIZE = (480, 480)
 MAX_SAMPLE_SHAPES = 600
+MAX_SAMPLE_CAPTIONS = 2
 
 
 def run_preview(job: Running) -> None:
@@ -43,7 +45,7 @@ def run_preview(job: Running) -> None:
         "with_image": len(pictured),
         "known": sum(name_key(name) in frames.keys for name in names_for(pictured)),
         "attached": len(pairs),
-        "replaced": sum(frame.revision > 0 for _, frame in pairs),
+        "replaced": 0 if found.format.of_captions else sum(frame.revision > 0 for _, frame in pairs),
         "missing": sum(note.frames for note in missing),
         "splits": {
             split: sum(sheet.split == split for sheet in found.sheets) for split in ("train", "val", "test")
@@ -65,13 +67,15 @@ def _samples(archive: Archive, sheets: list[Sheet]) -> list[dict[str, Any]]:
             picture = Image.open(io.BytesIO(fitted.content))
             picture.thumbnail(SAMPLE_SIZE)
             picture.save(small := io.BytesIO(), "JPEG", quality=75)
-            shapes = outlines(sheet, Target(picture.size, fitted.source_size, 0, fitted.orientation))
+            target = Target(picture.size, fitted.source_size, 0, fitted.orientation)
+            shapes = outlines(replace(sheet, shapes=[shape for shape in sheet.shapes if shape.xy]), target)
             samples.append(
                 {
                     "name": sheet.image,
                     "size": picture.size,
                     "image": "data:image/jpeg;base64," + base64.b64encode(small.getvalue()).decode(),
                     "shapes": [{"name": name, "xy": xy} for name, xy in shapes[:MAX_SAMPLE_SHAPES]],
+                    "captions": sheet.captions[:MAX_SAMPLE_CAPTIONS],
                 }
             )
     return samples

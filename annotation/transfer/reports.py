@@ -40,13 +40,18 @@ class Tally:
             empty=labels["nobody"],
         )
 
+    def add_captions(self, outcome: str, captions: int, split: str) -> None:
+        self.counts.update({outcome: 1, "captions": captions, "unlabelled": not captions})
+        self.splits[split or "none"] += 1
+
     def report(self, targets: Mapping[str, str | None]) -> dict[str, Any]:
         self.notes.sort(key=lambda note: ORDER.index(note.action))
         counts, skipped = self.counts, [note for note in self.notes if note.action == "skipped"]
         return {
             **described(self.found, targets),
             "frames": sum(counts[outcome] for outcome in OUTCOMES),
-            "labels": counts["boxes"] + counts["points"] + counts["ignored"],
+            "labels": counts["boxes"] + counts["points"] + counts["ignored"] + counts["captions"],
+            **({"captions": counts["captions"]} if self.found.format.of_captions else {}),
             **{key: counts[key] for key in (*OUTCOMES, "empty", "unlabelled")},
             **{key: counts[key] for key in ("people", "boxes", "small", "points", "ignored")},
             "splits": dict(self.splits),
@@ -60,6 +65,7 @@ def described(found: Found, targets: Mapping[str, str | None]) -> dict[str, Any]
     return {
         "format": found.format.name,
         "format_title": found.format.title,
+        "of_captions": found.format.of_captions,
         "source": {"frames": len(found.sheets), "labels": sum(len(sheet.shapes) for sheet in found.sheets)},
         "classes": [{"name": name, "count": n, "part": targets[name]} for name, n in found.classes().items()],
     }

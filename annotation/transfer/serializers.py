@@ -37,7 +37,7 @@ class ChoicesSerializer(serializers.Serializer):
 
 
 class NewImportSerializer(ChoicesSerializer):
-    dataset = Visible(queryset=Dataset.objects.all(), required=False)
+    dataset = Visible(queryset=Dataset.of_frames.all(), required=False)
     dataset_name = serializers.CharField(
         required=False, help_text="In place of `dataset`. It is made if new."
     )
@@ -79,7 +79,7 @@ class NoteSerializer(serializers.Serializer):
 
 
 class ExportSerializer(serializers.ModelSerializer):
-    dataset = Visible(queryset=Dataset.objects.all())
+    dataset = Visible(queryset=Dataset.of_frames.all())
     job = JobSerializer(read_only=True, allow_null=True)
     file_url = serializers.CharField(read_only=True, allow_null=True, help_text="Null until it is ready.")
 

@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.guards import SignedInRequest, roles_required
+from annotation.captions.rows import captioned
 from annotation.models import Dataset
 from annotation.roles import CURATE
 from annotation.transfer import exports, imports
@@ -24,7 +25,7 @@ MAX_CLASSES = 500  # that the page offers; a form takes a thousand fields
 
 @roles_required(*CURATE)
 def new_import(request: SignedInRequest) -> HttpResponse:
-    datasets = list(Dataset.objects.visible_to(request.user).only("name"))
+    datasets = list(Dataset.of_frames.visible_to(request.user).only("name"))
     recent = Import.objects.visible_to(request.user).exclude(job=None, report__isnull=True)
     context = {
         "datasets": datasets,
@@ -76,20 +77,24 @@ def _choices(request: SignedInRequest, classes: list[dict[str, Any]]) -> dict[st
 
 @roles_required(*CURATE)
 def export(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    dataset = get_object_or_404(Dataset.of_frames.visible_to(request.user), pk=pk)
     if request.method == "POST":
         try:
             return redirect(exports.start(dataset, request.POST.get("format", ""), request.user))
         except BadInput as error:
             messages.error(request, str(error))
     rows = list(Export.objects.visible_to(request.user).filter(dataset=dataset, path="")[:RECENT])
-    labelled = dataset.frames.labelled().count()
+    labelled, with_captions = dataset.frames.labelled().count(), captioned(dataset).count()
+    formats = [one for one in WRITTEN.values() if (with_captions if one.of_captions else labelled)]
     context = {
         "dataset": dataset,
         "labelled": labelled,
         "unfinished": dataset.frames.count() - labelled,
-        "formats": WRITTEN.values(),
-        "chosen": rows[0].format if rows else "coco",
+        "captioned": with_captions,
+        "formats": formats,
+        "chosen": next(
+            (row.format for row in rows if WRITTEN[row.format] in formats), formats and formats[0].name
+        ),
         "exports": [(row, WRITTEN[row.format].title) for row in rows],
         "live": any(row.job and row.job.is_unfinished for row in rows),
     }

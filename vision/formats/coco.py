@@ -32,23 +32,9 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
     if rows and all(isinstance(row, dict) and "caption" in row for row in rows):
         raise Unreadable("It holds captions, not boxes.")
     classes = {_id(row["id"]): str(row["name"]).strip() for row in data.get("categories") or []}
-    split = split_of_file(file)
-    sheets: dict[str, Sheet] = {}
-    for place, image in enumerate(data["images"], 1):
-        if not (isinstance(image, dict) and image.get("file_name") and "id" in image):
-            source.notes.append(Note("skipped", file, "It has no id or file_name.", rows=f"image {place}"))
-            continue
-        size = size_of(image.get("width"), image.get("height"))
-        sheet = Sheet(
-            file, str(image["file_name"]), "annotation", size, split=split, labelled=rows is not None
-        )
-        sheet.nobody = image.get("nobody") is True
-        if (first := sheets.setdefault(_id(image["id"]), sheet)).image != sheet.image:
-            raise Unreadable(f"{first.image} and {sheet.image} have the same id, {image['id']}.")
+    sheets = sheets_of(source, file, data)
     for place, row in enumerate([*(rows or []), *data.get("points", [])], 1):
-        known = row if isinstance(row, dict) else {}
-        key, name = _id(known.get("image_id")), known.get("id", place)
-        sheet = sheets.get(key) or sheets.setdefault(key, Sheet(file, f"(image id {key})", "annotation"))
+        sheet, name = sheet_for(row, place, file, sheets)
         with sheet.reading(name):
             sheet.shapes.append(_shape(name, row, classes))
     if any("score" in row for row in rows or [] if isinstance(row, dict)):
@@ -56,6 +42,31 @@ def read(source: Source, file: str) -> Iterator[Sheet]:
     for sheet in sheets.values():
         sheet.labelled &= _id(None) not in sheets  # A row that names no image may be any image's.
         yield sheet
+
+
+def sheets_of(source: Source, file: str, data: dict[str, Any]) -> dict[str, Sheet]:
+    """A sheet with no labels yet for each image, by its id."""
+    labelled = data.get("annotations") is not None
+    split = split_of_file(file)
+    sheets: dict[str, Sheet] = {}
+    for place, image in enumerate(data["images"], 1):
+        if not (isinstance(image, dict) and image.get("file_name") and "id" in image):
+            source.notes.append(Note("skipped", file, "It has no id or file_name.", rows=f"image {place}"))
+            continue
+        size = size_of(image.get("width"), image.get("height"))
+        sheet = Sheet(file, str(image["file_name"]), "annotation", size, split=split, labelled=labelled)
+        sheet.nobody = image.get("nobody") is True
+        if (first := sheets.setdefault(_id(image["id"]), sheet)).image != sheet.image:
+            raise Unreadable(f"{first.image} and {sheet.image} have the same id, {image['id']}.")
+    return sheets
+
+
+def sheet_for(row: Any, place: int, file: str, sheets: dict[str, Sheet]) -> tuple[Sheet, Any]:
+    """An annotation's sheet, and what a report calls the annotation."""
+    known = row if isinstance(row, dict) else {}
+    key = _id(known.get("image_id"))
+    sheet = sheets.get(key) or sheets.setdefault(key, Sheet(file, f"(image id {key})", "annotation"))
+    return sheet, known.get("id", place)
 
 
 def _id(value: Any) -> str:
@@ -95,8 +106,7 @@ def write(items: list[Item]) -> Files:
         group = 0
         for image_id, item in enumerate(chosen, 1):
             yield f"images/{split}/{item.name}", item
-            image = {"id": image_id, "file_name": item.name, "width": item.size[0], "height": item.size[1]}
-            images.append(image | ({"nobody": True} if item.labels["nobody"] else {}))
+            images.append(image_entry(image_id, item) | ({"nobody": True} if item.labels["nobody"] else {}))
             for person in item.labels["people"]:
                 track = {} if person["track"] is None else {"track_id": person["track"]}
                 attributes = {"occluded": person["occluded"], **track}
@@ -114,6 +124,10 @@ def write(items: list[Item]) -> Files:
             "points": points,
         }
         yield f"annotations/instances_{split}.json", json.dumps(data)
+
+
+def image_entry(image_id: int, item: Item) -> dict[str, Any]:
+    return {"id": image_id, "file_name": item.name, "width": item.size[0], "height": item.size[1]}
 
 
 def _box(xyxy: list[float], category: int, more: dict[str, Any]) -> dict[str, Any]:

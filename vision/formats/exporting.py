@@ -51,6 +51,7 @@ def write_zip(
         "empty": sum(item.labels["nobody"] for item in kept),
         "people": sum(len(item.labels["people"]) for item in kept),
         "boxes": sum(1 for item in kept for _ in boxes_of(item.labels)),
+        **({"captions": sum(len(item.captions) for item in kept)} if format.of_captions else {}),
         "not_held": [
             {"what": key, "count": lost[key], "why": why} for key, why in LOSSES.items() if lost[key]
         ],
@@ -77,7 +78,7 @@ def _held(item: Item, format: Format, lost: Counter[str]) -> Item | None:
     if "ignored" in format.lacks:
         lost["ignored"] += len(labels["ignored"])
         labels["ignored"] = []
-    if not (people or labels["nobody"]):
+    if not (people or labels["nobody"] or item.captions):
         lost["frames"] += 1
         return None
     return replace(item, labels=labels)

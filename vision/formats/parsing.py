@@ -74,10 +74,11 @@ def turned(xyxy: Sequence[float], degrees: float, pivot: Sequence[float]) -> lis
     return enclosing((pivot[0] + x * cos - y * sin, pivot[1] + x * sin + y * cos) for x, y in corners)
 
 
-def lines(text: str) -> Iterator[tuple[int, str]]:
-    """Numbered lines that hold something."""
+def lines(text: str, keep: str = "") -> Iterator[tuple[int, str]]:
+    """Numbered lines that hold something. `keep` is a blank that means something at their ends."""
+    blanks = " \t\x00\x1a\ufeff\xa0".replace(keep, "")
     for row, line in enumerate(re.split(r"\r*\n|\r", text), 1):
-        if (line := line.strip(" \t\x00\x1a\ufeff\xa0")).strip(',;"\t '):
+        if (line := line.strip(blanks)).strip(',;"\t '):
             yield row, line
 
 

@@ -62,6 +62,7 @@ def read_labels(
 def _recognise(source: Source, format_name: str) -> tuple[Format, list[str]]:
     archive = source.archive
     candidates = [format_named(format_name)] if format_name else list(FORMATS.values())
+    candidates.sort(key=lambda one: not one.of_captions)  # Their files would pass for others' too.
     files: dict[Format, list[str]] = defaultdict(list)
     for name in [archive.only] if archive.only else archive.names:
         if name.lower().endswith(LABEL_SUFFIXES):
@@ -71,6 +72,11 @@ def _recognise(source: Source, format_name: str) -> tuple[Format, list[str]]:
     if not files:
         wanted = ", ".join(dict.fromkeys(one.title for one in candidates if not one.read_as))
         raise BadInput(f"{archive.title} holds no labels in a format that is read ({wanted or format_name}).")
+    if not all(one.of_captions for one in files):  # COCO comes with both
+        for one in [one for one in files if one.of_captions]:
+            why = f"It holds captions. To import them, choose the format {one.name}."
+            source.used.update(files[one])
+            source.notes += [Note("skipped", name, why) for name in files.pop(one)]
     if len(files) > 1:
         held = ", ".join(f"{one.name} ({names[0]})" for one, names in files.items())
         raise BadInput(f"{archive.title} holds labels in several formats: {held}. Choose the format to read.")
@@ -111,10 +117,12 @@ def _merged(sheets: list[Sheet]) -> list[Sheet]:
         first = by_image.setdefault(key, sheet)
         if first is sheet:
             continue
-        known = {(shape.name, tuple(shape.xy)) for shape in first.shapes}
+        known = {(shape.name, shape.text, *shape.xy) for shape in first.shapes}
         for shape in sheet.shapes:
             repeats = (
-                "It repeats a label of the same image." if (shape.name, tuple(shape.xy)) in known else ""
+                "It repeats a label of the same image."
+                if (shape.name, shape.text, *shape.xy) in known
+                else ""
             )
             group = None if shape.group is None else (id(sheet), shape.group)
             row = f"{shape.row} of {sheet.file}"

@@ -33,7 +33,7 @@ class Note(NamedTuple):
 
 @dataclass(slots=True)
 class Shape:
-    """One box (xyxy) or point (xy), and the name of its class."""
+    """One box (xyxy) or point (xy) with the name of its class, or one caption."""
 
     row: Row
     name: str
@@ -46,6 +46,7 @@ class Shape:
     stand_in: bool = False  # it gives way to another box of the same part of its person
     repair: str = ""
     skip: str = ""
+    text: str = ""
 
 
 @dataclass(slots=True)
@@ -66,6 +67,10 @@ class Sheet:
     sequence: str = ""
     number: int | None = None  # in the source video, from 0
 
+    @property
+    def captions(self) -> list[str]:
+        return [shape.text for shape in self.shapes if shape.text and not shape.skip]
+
     @contextmanager
     def reading(self, row: Row) -> Iterator[None]:
         """A row that cannot be read still counts among the file's labels, as one that is skipped."""
@@ -85,7 +90,10 @@ class Sheet:
     def skipped(self, why: str) -> list[Note]:
         """For the whole sheet. What would be wrong with it next time is named too."""
         notes = self.faults()
-        notes.append(Note("skipped", self.file, why, self.image, "", len(self.shapes) - len(notes), 1))
+        whole = self.note(
+            "skipped", why, [shape for shape in self.shapes if shape.text and not shape.skip], 1
+        )
+        notes.append(whole._replace(labels=len(self.shapes) - len(notes)))
         if rotated := [shape for shape in self.shapes if shape.repair == ROTATED]:
             notes.append(self.note("noted", "It is a rotated box, and would be imported upright.", rotated))
         return notes

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from vision.errors import BadInput
-from vision.formats import coco, crowdhuman, cvat, label_studio, mall, mot, shanghaitech, voc, yolo
+from vision.formats import captions, coco, crowdhuman, cvat, label_studio, mall, mot, shanghaitech, voc, yolo
 from vision.formats.classes import class_key
 from vision.formats.sheets import Sheet
 from vision.formats.source import Source
@@ -21,6 +21,7 @@ class Format:
     lacks: tuple[str, ...] = ()  # keys of exporting.LOSSES
     hint: str = ""
     read_as: str = ""  # the format whose reader takes this one's files too
+    of_captions: bool = False
 
 
 FORMATS = {
@@ -69,6 +70,24 @@ FORMATS = {
         Format("label_studio", "Label Studio", label_studio.recognises, label_studio.read),
         Format("shanghaitech", "ShanghaiTech", shanghaitech.recognises, shanghaitech.read),
         Format("mall", "Mall", mall.recognises, mall.read),
+        Format(
+            "coco_captions",
+            "COCO captions",
+            captions.recognises_coco,
+            captions.read_coco,
+            captions.write_coco,
+            hint="Captions only.",
+            of_captions=True,
+        ),
+        Format(
+            "flickr8k",
+            "Flickr8k captions",
+            captions.recognises_table,
+            captions.read_table,
+            captions.write_table,
+            hint="Captions only, in a token file.",
+            of_captions=True,
+        ),
     )
 }
 READ = {name: format for name, format in FORMATS.items() if not format.read_as}

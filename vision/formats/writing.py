@@ -23,6 +23,7 @@ class Item:
     sequence: str = ""
     number: int | None = None  # in the source video, from 0
     rate: float = 25
+    captions: Sequence[str] = ()
 
     @property
     def stem(self) -> str:

@@ -1,6 +1,7 @@
 /** Starts the editor. */
 
 import { find } from "../dom.js";
+import { listCaptions } from "./captions.js";
 import { commandsFor } from "./commands.js";
 import { listComments } from "./comments.js";
 import { connect } from "./controls.js";
@@ -28,6 +29,7 @@ function start(first) {
   paintStage(stage, editor);
   listPeople(editor);
   listRevisions(editor, report);
+  listCaptions(editor, report);
   applySettings(editor, report);
   keepSaving(editor);
   workflow.open(first);
