@@ -15,6 +15,7 @@ from annotation.serializers import LabelsField
 from inference.handlers import LOOK_AHEAD
 from jobs.submit import enqueue
 from training.registry.active import models_for, people_version
+from vision.labels import PARTS, clean
 
 
 class DetectionsSerializer(serializers.Serializer):
@@ -52,5 +53,7 @@ class TaskDetections(TaskView):
 
 
 def _current(task: Task) -> Detections | None:
+    if task.frame.dataset.held_out:  # It measures models, so its labels must owe nothing to one.
+        return Detections(people=clean({}, task.frame.size), boxes={part: [] for part in PARTS})
     version = people_version(models_for(task.frame.camera_id))
     return Detections.objects.filter(frame=task.frame_id, version=version).first()

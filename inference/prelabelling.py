@@ -37,7 +37,7 @@ def look_at(frame: Frame, models: Models) -> Detections:
 
 def look_ahead(job: Running) -> None:
     """The frame that someone has open, and then those that they are likely to get next."""
-    if not (asked := Frame.objects.filter(pk=job.args["frame"]).first()):
+    if not (asked := Frame.objects.filter(pk=job.args["frame"], dataset__held_out=False).first()):
         return
     models = models_for(asked.camera_id)
     frames = Frame.objects.filter(camera=asked.camera_id).exclude(detections__version=people_version(models))

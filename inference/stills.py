@@ -1,8 +1,6 @@
 """Counts people in stills, alike for the command and the API."""
 
-import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 from training.registry.active import models_for
@@ -10,15 +8,13 @@ from vision.counting.seeing import PeopleModel
 from vision.counting.stills import count_image
 from vision.errors import BadInput
 from vision.images import read_image
-
-MAX_THREADS = 4  # Each may hold a picture of 64 megapixels.
+from vision.threads import in_threads
 
 
 def count_stills(images: Iterable[tuple[str, str | IO[bytes]]], model_name: str) -> Iterator[dict[str, Any]]:
     """Each image is its name in the answer, and its path or open file. No name means the active model."""
     model = _named(model_name) if model_name else models_for(None).people()
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-        yield from pool.map(lambda each: {"path": each[0], **count_image(model, read_image(each[1]))}, images)
+    yield from in_threads(lambda each: {"path": each[0], **count_image(model, read_image(each[1]))}, images)
 
 
 def _named(name: str) -> PeopleModel:

@@ -3,7 +3,7 @@
  * It draws into a shadow tree, so that a live region around it compares equal while its data is the same.
  *
  * @typedef {[number, number | null]} Point a null leaves a gap
- * @typedef {{name: string, points: Point[], dashed?: boolean}} Series
+ * @typedef {{name: string, points: Point[], dashed?: boolean, colour?: number}} Series
  * @typedef {{x?: number, y?: number, text: string}} Mark
  * @typedef {object} Plot
  * @property {string} title
@@ -111,7 +111,10 @@ class LinePlot extends HTMLElement {
     const x = axis(xs, [left, right], 70, { range: plot.x_range });
     const y = axis(ys, [bottom, top], 32, { range: plot.y_range, log: plot.log, rounded: true });
     /** @param {number} number */
-    const look = (number) => `series-${number % COLOURS} ${(plot.series[number].dashed ?? number >= COLOURS) ? "dashed" : ""}`;
+    const look = (number) => {
+      const { colour = number, dashed = colour >= COLOURS } = plot.series[number];
+      return `series-${colour % COLOURS} ${dashed ? "dashed" : ""}`;
+    };
     /** @type {(number: number, point: [number, number]) => SVGElement} */
     const dot = (number, [at, value]) => shape("circle", { class: `dot ${look(number)}`, cx: x.pixel(at), cy: y.pixel(value), r: 4 });
     /** @type {(kind: string, value: number) => SVGElement} */

@@ -11,14 +11,20 @@ from training.registry.files import remove_folder
 from training.registry.models import Activation, Model
 from training.registry.names import check_name, free_name
 from training.registry.starters import install_starters
+from training.registry.testsets import discard_if_unused
+from training.snapshots.models import Snapshot
 from vision.errors import BadInput
 
-__all__ = ["all_models", "delete_model", "edit_model", "free_name", "model_named", "why_kept"]
+__all__ = ["all_models", "delete_model", "edit_model", "free_name", "model_named", "of_role", "why_kept"]
 
 
 def all_models() -> QuerySet[Model]:
     install_starters()
     return Model.objects.all()
+
+
+def of_role(models: QuerySet[Model], role: str) -> QuerySet[Model]:
+    return models.filter(roles__icontains=f'"{role}"')  # SQLite cannot look inside a JSON list.
 
 
 def model_named(name: str) -> Model:
@@ -61,9 +67,12 @@ def delete_model(model: Model, by: User | None) -> None:
         raise BadInput(reason)
     record(by, "deleted model", model, kind=model.kind, version=model.version)
     model.activations.filter(state=Activation.State.REPLACED).update(state=Activation.State.DELETED)
+    snapshots = list(Snapshot.objects.filter(evaluations__model=model).distinct())
     try:
         model.delete()
     except ProtectedError as error:
         user = next(iter(error.protected_objects))
         raise BadInput(f"{model} is needed by the {user._meta.verbose_name} “{user}”.") from error
+    for snapshot in snapshots:
+        discard_if_unused(snapshot)
     transaction.on_commit(lambda: remove_folder(model.folder))

@@ -5,7 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 import orjson
+from django.db import transaction
 
+from accounts.audit import record
 from accounts.models import User
 from annotation.models import Dataset
 from footage.models import Camera
@@ -14,6 +16,7 @@ from jobs.registry import Running
 from jobs.submit import enqueue, run_now
 from training.registry import testsets
 from training.registry.active import active_models
+from training.registry.handlers import EVALUATE
 from training.registry.models import Evaluation, Model
 from training.registry.testsets import TestSet
 from training.snapshots.materials import MATERIALS
@@ -21,7 +24,6 @@ from training.snapshots.models import Snapshot
 from vision.errors import BadInput
 from vision.kinds.table import kind_named
 
-EVALUATE = "registry.evaluate"
 MAX_MODELS = 10
 Progress = Callable[[float], None]
 
@@ -129,6 +131,13 @@ def perform(job: Running) -> None:
             testsets.discard_if_unused(test.snapshot)
     with job.commit(checkpoint={"evaluations": made}):
         Job.objects.filter(pk=job.id).update(url=comparison_path(made))
+
+
+@transaction.atomic
+def delete_evaluation(evaluation: Evaluation, by: User | None) -> None:
+    record(by, "deleted evaluation", evaluation)
+    evaluation.delete()
+    testsets.discard_if_unused(evaluation.snapshot)
 
 
 def comparison_path(evaluations: Sequence[int]) -> str:

@@ -9,8 +9,8 @@ from pathlib import Path
 from django.core.files.storage import default_storage
 
 from footage.files import check_room, scratch_file, store
+from vision.kinds.stored import SUFFIXES
 
-SUFFIXES = (".json", ".onnx", ".safetensors")
 LEARNED_FILE = "learned.json"
 
 

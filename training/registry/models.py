@@ -145,6 +145,11 @@ class Evaluation(models.Model):
         return {"scores": self.scores, **self.details}
 
 
+class ActivationQuerySet(models.QuerySet["Activation"]):
+    def for_listing(self) -> Self:
+        return self.select_related("model", "camera", "created_by", "undone_by")
+
+
 class Activation(models.Model):
     """Each role has a pile of these for all cameras, and one for each camera. The top one is current."""
 
@@ -171,6 +176,8 @@ class Activation(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     undone_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     undone_at = models.DateTimeField(null=True)
+
+    objects = ActivationQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]

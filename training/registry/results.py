@@ -1,7 +1,6 @@
-"""An evaluation as the command prints it and the API sends it."""
+"""An evaluation in words."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from training.registry.models import Evaluation
 from training.registry.scores import written
@@ -9,26 +8,6 @@ from training.snapshots.materials import MATERIALS
 from vision.kinds.roles import Material
 
 NAMES_SHOWN = 5
-
-
-def result_of(evaluation: Evaluation) -> dict[str, Any]:
-    model = evaluation.model
-    return {
-        "id": evaluation.pk,
-        "model": model.name,
-        "kind": model.kind,
-        "version": evaluation.version,
-        "datasets": [dataset["name"] for dataset in evaluation.snapshot.datasets],
-        "test_set": evaluation.test_set,
-        "test_key": evaluation.test_key,
-        "items": evaluation.size,
-        "flagged": evaluation.flagged,
-        "flagged_items": evaluation.flagged_items,
-        "scores": evaluation.values,
-        **{part: evaluation.details[part] for part in ("tables", "curves", "facts")},
-        "worst": [{"id": case["item"], "text": case["text"]} for case in evaluation.details["cases"]],
-        "url": evaluation.get_absolute_url(),
-    }
 
 
 def amount(evaluation: Evaluation, count: int) -> str:

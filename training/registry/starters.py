@@ -1,9 +1,9 @@
 """The models that ship with the product, as rows of the registry."""
 
 import json
-from pathlib import Path
 
 from django.db import transaction
+from django.utils.safestring import mark_safe
 
 from training.registry.files import LEARNED_FILE, files_in
 from training.registry.models import Learned, Model, marks_of
@@ -24,9 +24,15 @@ def install_starters() -> dict[str, Model]:
     return rows
 
 
-def card_of(model: Model) -> Path | None:
+def card_html(model: Model) -> str:
+    """A starter's card, without its title, and with its headings a level down."""
+    from markdown_it import MarkdownIt
+
     card = model.stored().folder / CARD_FILE
-    return card if model.is_starter and card.exists() else None
+    if not (model.is_starter and card.exists()):
+        return ""
+    text = card.read_text(encoding="utf-8").partition("\n")[2].replace("\n## ", "\n### ")
+    return mark_safe(MarkdownIt("js-default").render(text))
 
 
 @transaction.atomic

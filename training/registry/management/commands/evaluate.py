@@ -6,7 +6,8 @@ from django.core.management import BaseCommand
 
 from training.registry.catalogue import model_named
 from training.registry.evaluating import evaluate_now
-from training.registry.results import readable, result_of
+from training.registry.results import readable
+from training.registry.serializers import EvaluationReportSerializer
 from training.snapshots.planning import datasets_named
 
 
@@ -28,5 +29,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         model, datasets = model_named(options["model"]), datasets_named(options["dataset"])
         evaluation = evaluate_now(model, datasets, options["whole"], options["unseen"])
-        lines = [json.dumps(result_of(evaluation))] if options["json"] else readable(evaluation)
-        self.stdout.write("\n".join(lines))
+        if options["json"]:
+            self.stdout.write(json.dumps(EvaluationReportSerializer(evaluation).data))
+        else:
+            self.stdout.write("\n".join(readable(evaluation)))
