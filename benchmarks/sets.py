@@ -42,7 +42,7 @@ class Still(NamedTuple):
     split: str
 
 
-def _labels(people: People, size: tuple[int, int]) -> Labels:
+def labels_of(people: People, size: tuple[int, int]) -> Labels:
     parts, ignored = (
         np.clip(xyxy, 0, size * 2).round(1) for xyxy in (people.parts_xyxy, people.ignored_xyxy)
     )
@@ -66,7 +66,7 @@ def _import_path(crowdlens: Product, name: str, path: Callable[[Path], Path], *o
     return name
 
 
-def _import_stills(
+def import_stills(
     crowdlens: Product, name: str, stills: Iterable[Still], min_box_px: int = MIN_BOX_PX, model: str = ""
 ) -> str:
     def as_coco(folder: Path) -> Path:
@@ -81,7 +81,7 @@ def _import_stills(
             else:
                 cv2.imwrite(str(image), still.picture)
             with Pillow.open(image) as file:
-                items.append(Item(still.name, "", file.size, _labels(still.people, file.size), still.split))
+                items.append(Item(still.name, "", file.size, labels_of(still.people, file.size), still.split))
         (folder / "annotations").mkdir()
         for file, content in coco.write(items):
             if isinstance(content, str):
@@ -115,7 +115,7 @@ def scut_head(crowdlens: Product, sets: Path) -> str:
         for path, people in public_sets.scut_head(sets / "scut_head", "test"):
             yield Still(path.name, path, people, "test")
 
-    return _import_stills(crowdlens, "scut-head", stills(), min_box_px=1)
+    return import_stills(crowdlens, "scut-head", stills(), min_box_px=1)
 
 
 def _pets_stills(split_of: Callable[[int], str]) -> Iterator[Still]:
@@ -127,7 +127,7 @@ def _pets_stills(split_of: Callable[[int], str]) -> Iterator[Still]:
 
 def pets_whole(crowdlens: Product, sets: Path | None = None) -> str:
     """Body boxes, all for test. A box that the set does not score is a head point."""
-    return _import_stills(crowdlens, "pets", _pets_stills(lambda _: "test"))
+    return import_stills(crowdlens, "pets", _pets_stills(lambda _: "test"))
 
 
 def pets_halves(crowdlens: Product, sets: Path | None = None) -> str:
@@ -136,16 +136,16 @@ def pets_halves(crowdlens: Product, sets: Path | None = None) -> str:
     def split_of(number: int) -> str:
         return "test" if number >= PETS_FIRST_HALF else "val" if number >= PETS_FIRST_HALF - 40 else "train"
 
-    return _import_stills(crowdlens, "pets-halves", _pets_stills(split_of))
+    return import_stills(crowdlens, "pets-halves", _pets_stills(split_of))
 
 
-def _model_labelled(name: str) -> dict[tuple[str, int | None], Floats]:
+def model_labelled(name: str) -> dict[tuple[str, int | None], Floats]:
     bodies = public_sets.model_labelled_bodies(DATA / "model_labelled" / "bodies.jsonl.gz")
     return {(path, frame): boxes for (of, path, frame), boxes in bodies.items() if of == name}
 
 
 def _bodied_stills(root: Path, rows: Iterable[tuple[Path, People]], validation_from: int) -> Iterator[Still]:
-    bodies = _model_labelled(root.name)
+    bodies = model_labelled(root.name)
     for number, (path, people) in enumerate(rows, 1):
         if (boxes := bodies.get((path.relative_to(root).as_posix(), None))) is not None:
             sure = boxes[:, 4] >= SURE
@@ -157,18 +157,18 @@ def _bodied_stills(root: Path, rows: Iterable[tuple[Path, People]], validation_f
 def mall_bodies(crowdlens: Product, sets: Path) -> str:
     """Every other training frame of Mall, with its head points and model-labelled bodies. No test frame."""
     stills = _bodied_stills(sets / "mall", public_sets.mall(sets / "mall", "train"), MALL_VALIDATION_FROM)
-    return _import_stills(crowdlens, "mall-bodies", stills, model=LABELLING_MODEL)
+    return import_stills(crowdlens, "mall-bodies", stills, model=LABELLING_MODEL)
 
 
 def shanghaitech_bodies(crowdlens: Product, sets: Path) -> str:
     """Part B's training images, with their head points and model-labelled bodies."""
     root = sets / "shanghaitech"
     stills = _bodied_stills(root, public_sets.shanghaitech(root, "B", "train"), validation_from=361)
-    return _import_stills(crowdlens, "shanghaitech-bodies", stills, model=LABELLING_MODEL)
+    return import_stills(crowdlens, "shanghaitech-bodies", stills, model=LABELLING_MODEL)
 
 
 def _clip_stills(folder: Path, wanted: Callable[[str], bool]) -> Iterator[Still]:
-    bodies = _model_labelled(folder.name)
+    bodies = model_labelled(folder.name)
     for path in sorted({path for path, _ in bodies if wanted(path)}):
         last = max(number or 0 for of, number in bodies if of == path)
         for number, frame in enumerate(islice(Video(folder / path).frames(), last + 1)):
@@ -184,7 +184,7 @@ def clip_bodies(crowdlens: Product, sets: Path) -> str:
         yield from _clip_stills(sets / "surveillance_fights", bool)
         yield from _clip_stills(DATA / "ordinary_crowds", FULLY_LABELLED_CLIPS.__contains__)
 
-    return _import_stills(crowdlens, "clip-bodies", stills(), model=LABELLING_MODEL)
+    return import_stills(crowdlens, "clip-bodies", stills(), model=LABELLING_MODEL)
 
 
 SETS: dict[str, Callable[[Product, Path], str]] = {
