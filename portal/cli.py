@@ -15,9 +15,9 @@ from vision.errors import BadInput
 
 PRODUCT_COMMANDS = (
     *("serve", "analyse", "count", "import_labels", "export_labels"),
-    *("train", "evaluate", "worker", "reset_link"),
+    *("train", "evaluate", "fetch_models", "worker", "reset_link"),
 )
-WITHOUT_DATABASE = {"check", "makemigrations", "migrate", "showmigrations", "spectacular"}
+WITHOUT_DATABASE = {"fetch_models", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
 DJANGO_OPTIONS = {
     "--force-color",
     "--no-color",

@@ -26,6 +26,13 @@ HOST_NAMES = [
     *os.environ.get("CROWDLENS_HOST_NAMES", "").replace(",", " ").split(),
 ]
 
+NEUTRAL_CAPTIONS = os.environ.get("CROWDLENS_CAPTIONS_NEUTRAL", "1").lower() not in (
+    "0",
+    "false",
+    "no",
+    "off",
+)
+
 OWN_APPS = [
     *("review", "review.alerts", "review.incidents", "review.reports"),
     *("inference", "inference.captioning", "inference.rollups"),

@@ -20,6 +20,7 @@ NAVIGATION = (
     ("Timeline", "review:timeline", "clock"),
     ("Incidents", "incidents:inbox", "bell-alert"),
     ("Review", "review:index", "play-circle"),
+    ("Captions", "captioning:search", "chat-bubble-bottom-center-text"),
     ("Reports", "reports:index", "document-chart-bar"),
     ("Alerts", "alerts:index", "megaphone"),
     ("Cameras", "footage:cameras", "video-camera"),

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from time import monotonic
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,8 +19,9 @@ from vision.arrays import Floats, Image
 from vision.kinds.training import Diverged, Training
 
 Batch = dict[str, Tensor]
-Forward = Callable[[Tensor], Tensor]
+Forward = Callable[[Any], Tensor]
 CHECKPOINT_EVERY_S = 30.0
+MIN_WARM_UP = 30  # steps; Adam's first are all of full length, which would wreck a trained network
 VALIDATIONS = 8
 PLOTTED_POINTS = 200
 MAX_LOADERS = 12
@@ -29,14 +31,15 @@ MAX_LOADERS = 12
 class Lesson:
     """A batch depends on its step alone, so that a resumed run sees what it would have seen."""
 
-    network: nn.Module  # takes BGR pixels from 0 to 255
-    batch_at: Callable[[int], list[dict[str, Floats]]]  # each example has "pixels"
+    network: nn.Module
+    batch_at: Callable[[int], list[dict[str, Floats]]]
     losses: Callable[[Tensor, Batch], dict[str, Tensor]]
     validate: Callable[[Forward], dict[str, float]]  # the first figure, if any, picks the checkpoint
     steps: int
     learning_rate: float
     held: Sequence[nn.Module] = ()  # parts whose batch statistics stay as they are
     compiled: bool = False
+    feed: Callable[[Batch], Any] = lambda batch: as_input(batch["pixels"])  # what the network is called with
 
 
 def as_input(bgr: Image | Tensor) -> Tensor:
@@ -112,6 +115,8 @@ class Trainer:
             part.eval()
         forward = torch.compile(self.network) if lesson.compiled else self.network
         validated = set(np.linspace(0, lesson.steps, VALIDATIONS + 1).astype(int).tolist())
+        if not self.step and (figures := self._validate()):  # so that fine-tuning never ends worse
+            self.training.plot(0, figures)
         totals: Counter[str] = Counter()
         summed, saved_s = 0, monotonic()
         for batch in batches:
@@ -138,13 +143,13 @@ class Trainer:
 
     def _learn(self, forward: Forward, batch: Batch) -> dict[str, float]:
         steps, batch = self.lesson.steps, {name: one.to(self.device) for name, one in batch.items()}
-        warm_up = min((self.step + 1) / (0.02 * steps), 1)
+        warm_up = min((self.step + 1) / max(0.02 * steps, MIN_WARM_UP), 1)
         for group in self.optimizer.param_groups:
             group["lr"] = (
                 self.lesson.learning_rate * warm_up * (1 + math.cos(math.pi * self.step / steps)) / 2
             )
         with self._autocast():
-            output = forward(as_input(batch["pixels"]))
+            output = forward(self.lesson.feed(batch))
         parts = self.lesson.losses(output.float(), batch)
         total = torch.stack(list(parts.values())).sum()
         if not total.isfinite():
@@ -158,9 +163,9 @@ class Trainer:
 
     @torch.no_grad()
     def _validate(self) -> dict[str, float]:
-        def forward(pixels: Tensor) -> Tensor:
+        def forward(fed: Any) -> Tensor:
             with self._autocast():
-                output: Tensor = self.average.module.eval()(pixels.to(self.device))
+                output: Tensor = self.average.module.eval()(fed.to(self.device))
             return output.float().cpu()
 
         figures = self.lesson.validate(forward)

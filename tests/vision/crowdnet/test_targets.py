@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from vision.boxes import BODY, HEAD
-from vision.crowdnet.crops import Crops, Example, Source
+from vision.crowdnet.crops import Crops, Labelled, Source
 from vision.crowdnet.layout import CHANNELS, DENSITY, SCORES
 from vision.crowdnet.losses import losses
 from vision.crowdnet.targets import build_targets
@@ -43,8 +43,8 @@ def test_a_frame_that_may_lack_people_teaches_no_count():
 def test_labels_follow_the_picture_through_cropping_and_mirroring(index):
     image = np.zeros((200, 300, 3), np.uint8)
     image[70:130, 130:160] = 255
-    example = Example(lambda: image, People.from_boxes(BODY, [[130, 70, 160, 130]]))
-    crop = Crops([Source("one", [example], 1, (0.6, 1.0))], 320, seed=0)[index]
+    example = Labelled(lambda: image, People.from_boxes(BODY, [[130, 70, 160, 130]]))
+    crop = Crops([Source([example], 1, (0.6, 1.0))], 320, seed=0)[index]
     x1, y1, x2, y2 = crop["box"][BODY][crop["box_weight"][BODY] > 0][0].round().astype(int)
     grey = crop["pixels"].mean(axis=2)
     assert grey[y1 + 3 : y2 - 3, x1 + 3 : x2 - 3].min() > 120

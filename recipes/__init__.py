@@ -1,0 +1,1 @@
+"""How each starter model is made, through the commands of the product."""
