@@ -29,7 +29,7 @@ class DestinationForm(forms.Form):
         min_value=0,
         max_value=MAX_COOL_DOWN_MIN,
         label="Cool-down, in minutes",
-        help_text="More of one kind from one camera wait this long, and come as one message. Worse never waits.",
+        help_text="Repeats from one camera wait this long, and come as one message. Worse never waits.",
     )
     portal_url = forms.RegexField(
         PORTAL_URL,
@@ -43,7 +43,7 @@ class DestinationForm(forms.Form):
     past_footage = forms.BooleanField(
         required=False,
         label="Also for earlier footage",
-        help_text="What is found in uploads of older recordings is marked as past, and gathered into few messages.",
+        help_text="What is found in older recordings is marked as past, and gathered into few messages.",
     )
     enabled = forms.BooleanField(required=False, label="Send alerts", help_text="Untick to pause it.")
 

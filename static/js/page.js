@@ -58,8 +58,9 @@ document.addEventListener("submit", (event) => {
 
 document.addEventListener("click", (event) => {
   const selector = event.target instanceof Element && event.target.closest("button")?.dataset.copy;
-  if (!selector) return;
-  find(selector, HTMLInputElement).select();
+  const field = selector && find(selector, HTMLElement);
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)) return;
+  field.select();
   // navigator.clipboard does not exist over plain HTTP, which is how an office network reaches the portal.
   if (document.execCommand("copy")) toast("Copied.");
 });

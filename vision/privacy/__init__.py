@@ -1,0 +1,1 @@
+"""Hiding people's heads in pictures that leave the portal."""
