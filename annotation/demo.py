@@ -1,7 +1,9 @@
 """The demo's datasets: one labelled with the simulator's own truth, and one that waits to be labelled."""
 
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 
+import numpy as np
 from django.db import transaction
 
 from annotation.creating import create_frames
@@ -30,6 +32,14 @@ def prepare_datasets(recording: Recording) -> None:
         _add_labelled()
     if not Dataset.objects.filter(key=name_key(WAITING)).exists():
         _add_waiting(recording)
+
+
+def true_labels(frames: Iterable[Frame]) -> Iterator[Labels]:
+    """Of frames of the demo's recording, from the simulator that drew it."""
+    crowd = demo_truth().crowd
+    for frame in frames:
+        people = crowd.truth(frame.source_s or 0)[1]
+        yield _truth(people.moved(np.divide(frame.size, crowd.view.size), np.zeros(2)), frame.size)
 
 
 def _add_labelled() -> None:

@@ -10,10 +10,10 @@ from footage.files import scratch_file
 from footage.ingest import add_recording
 from footage.models import Recording
 from footage.scene import save_scene
+from training.improve.simulated import CLIP
 from vision.errors import BadInput
 
 CAMERA = "Simulated hall"
-CLIP = "demo.mp4"
 
 
 def prepare_demo() -> Recording:

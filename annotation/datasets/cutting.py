@@ -1,15 +1,15 @@
 """The job that cuts frames from recordings. It resumes by passing over what the dataset has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
 from annotation.creating import create_frames
 from annotation.datasets import work
-from annotation.datasets.choosing import choose_useful
 from annotation.datasets.duplicates import flag_near_duplicates
 from annotation.datasets.images import checksum_of, folder_of, store_image
 from annotation.datasets.timing import set_time
+from annotation.datasets.work import Picked
 from annotation.models import Dataset, Frame
 from footage.files import check_room
 from footage.models import Recording
@@ -24,7 +24,8 @@ BATCH = 25
 CHOOSING_SHARE = 0.8
 
 
-def cut_frames(job: Running) -> None:
+def cut_frames(job: Running, choose: Callable[[Dataset, list[Recording], int], Picked] | None = None) -> None:
+    """`choose` finds the most useful frames, which takes the models in use."""
     dataset = work.dataset_of(job)
     recordings = list(
         Recording.objects.filter(pk__in=job.args["recordings"]).select_related("camera").order_by("pk")
@@ -33,23 +34,22 @@ def cut_frames(job: Running) -> None:
         raise BadInput("The footage has been deleted.")
     if job.checkpoint is None:
         count = job.args.get("most_useful")
-        picked = choose_useful(job, dataset, recordings, count, CHOOSING_SHARE) if count else None
+        picked = choose(dataset, recordings, count) if choose and count else None
         with job.commit({"finished": 0, "added": 0, "picked": picked}):
             pass
     done = 0.0 if job.checkpoint["picked"] is None else CHOOSING_SHARE
     share_a_second = (1 - done) / sum(recording.duration_s for recording in recordings)
     for recording in recordings:
         if recording.pk > job.checkpoint["finished"]:
-            for t in _cut(job, dataset, recording):
+            for t in cut(job, dataset, recording, job.checkpoint["picked"]):
                 job.progress(done + t * share_a_second)
         done += recording.duration_s * share_a_second
     if flagged := flag_near_duplicates(dataset):
         job.log(f"Flagged as near-duplicates: {flagged:,}.")
 
 
-def _cut(job: Running, dataset: Dataset, recording: Recording) -> Iterator[float]:
+def cut(job: Running, dataset: Dataset, recording: Recording, picked: Picked | None) -> Iterator[float]:
     """Yields how far into the recording it has come."""
-    picked = job.checkpoint["picked"]
     if picked is not None and str(recording.pk) not in picked:
         return
     index = FrameIndex(recording.open(), job.args.get("at_s", recording.duration_s))
@@ -62,12 +62,13 @@ def _cut(job: Running, dataset: Dataset, recording: Recording) -> Iterator[float
     held = set(dataset.frames.filter(recording=recording).values_list("source_frame", flat=True))
     wanted = [number for number in numbers if number not in held]
     size = cut_size(index.video.size, index.video.pixel_ratio, dataset.keep_size)
+    split = Frame.Split.TEST if dataset.held_out else job.args.get("split", "")
     stream, added, decoded = index.frames(wanted), 0, 0
 
     def store(number: int, t: float, pixels: Image) -> Frame:
         fitted = encode(pixels)._replace(source_size=index.video.size)
         stored = store_image(fitted, checksum_of(fitted.content), folder_of(dataset.pk))
-        return Frame(source_frame=number, source_s=t, split=job.args.get("split", ""), **stored.fields)
+        return Frame(source_frame=number, source_s=t, split=split, **stored.fields)
 
     while frames := [store(number, frame.t, frame.bgr(size)) for number, frame in islice(stream, BATCH)]:
         added, decoded = added + _add(job, dataset, recording.pk, frames), decoded + len(frames)

@@ -7,9 +7,9 @@ from jobs.registry import Queue, Running, handler
 handler(work.DELETE, queue=Queue.QUICK)(delete_in_batches)
 
 
-@handler(work.CUT, queue=Queue.ANALYSIS)
 @handler(work.CUT_MOMENT, queue=Queue.QUICK)
 def cut(job: Running) -> None:
+    """`work.CUT` is handled in `training.improve`, which knows the models in use."""
     from annotation.datasets.cutting import cut_frames
 
     cut_frames(job)

@@ -58,6 +58,7 @@ def send_moment(recording: Recording, t: float, by: User, dataset: Dataset | Non
         or Dataset.objects.filter(key=name_key(MOMENTS)).first()
         or save_dataset(Dataset(name=MOMENTS), by)
     )
+    dataset.check_holds(Dataset.Holds.FRAMES)
     audit.record(by, "sent a moment to labelling", recording, dataset=dataset.name, t=t)
     title = f"Add the frame at {t:.1f} s of {recording} to {dataset}"
     return work.start(work.CUT_MOMENT, dataset, title, by, recordings=[recording.pk], at_s=t)

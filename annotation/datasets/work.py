@@ -25,6 +25,8 @@ RECOUNT = "recount small boxes"
 DELETE = "delete frames"
 NEWS_FOR, NEWS_AMONG = timedelta(minutes=1), 1000
 
+Picked = dict[str, list[int]]  # frame numbers by recording id
+
 
 def start(name: str, dataset: Dataset, title: str, by: User | None, url: str = "", **args: Any) -> Job:
     args = {"dataset": dataset.pk, **args}

@@ -40,7 +40,7 @@ def launch(order: Order, by: User | None, start: Callable[..., Job] = enqueue) -
         )
         for name, file in order.files.items():
             run.file_of(name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with run.file_of(name).open("wb") as kept:
+            with file, run.file_of(name).open("wb") as kept:
                 kept.writelines(file.chunks())
         run.job = start(
             TRAIN,

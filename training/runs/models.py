@@ -12,7 +12,7 @@ from training.registry.models import Evaluation, Model
 from training.registry.roles import KEEP_MODELS
 from training.snapshots.models import Snapshot
 
-DIVERGED = "Training diverged."
+DIVERGED = "Training diverged"
 MEMORY_ADVICE = "Start a run with a smaller batch, crop or model, or use a machine with more memory."
 
 

@@ -19,7 +19,7 @@ from training.runs.models import Run
 from training.runs.parameters import Parameter, parameter_named, parameters_of, preset_named, validated
 from training.snapshots import planning
 from training.snapshots.models import Part
-from training.snapshots.selection import Selection
+from training.snapshots.selection import OPTIONS, Selection
 from vision.errors import BadInput
 from vision.kinds.kind import ACTIVE, Kind, ModelChoice
 from vision.kinds.table import kind_named
@@ -49,6 +49,21 @@ class Checked:
     parameters: dict[str, Any]
     parents: dict[str, Model]
     plan: planning.Plan | None  # none if the datasets are too large to read now
+
+
+def order_from(
+    given: Mapping[str, Any], values: Mapping[str, Any], files: Mapping[str, "File[Any]"]
+) -> Order:
+    """Takes the fields that the form, the API and the command have in common."""
+    plain = {name: given[name] for name in ("kind", "preset", "name", "seed", "device", "compare", "camera")}
+    selection = Selection(**{name: given[name] for name in OPTIONS})
+    return Order(
+        datasets=list(dict.fromkeys(given["datasets"])),
+        values=values,
+        files=files,
+        selection=selection,
+        **plain,
+    )
 
 
 def check(order: Order) -> Checked:

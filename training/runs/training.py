@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -51,7 +50,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except Diverged as error:
-        raise BadInput(f"{DIVERGED} {error}") from None
+        raise BadInput(str(error) if str(error).startswith(DIVERGED) else f"{DIVERGED}. {error}") from None
     except Exception as error:
         if isinstance(error, MemoryError) or (
             not isinstance(error, BadInput) and NO_MEMORY.search(str(error))
@@ -178,7 +177,7 @@ def _parents_of(run: Run) -> dict[str, Model]:
     return {name: found[pk] for name, pk in run.parents.items()}
 
 
-def _also(earlier: str, now: Any) -> str:
+def _also(earlier: str, now: str) -> str:
     """A resumed run may meet another machine or release."""
     return earlier if now in earlier else ", then ".join(filter(None, [earlier, now]))
 

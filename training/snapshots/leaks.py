@@ -1,5 +1,7 @@
 """Rows that would let a model learn what it is to be scored on."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +11,11 @@ from training.snapshots.members import Member
 from training.snapshots.splitting import grouped
 from vision.frames.likeness import CELLS
 
-COPY = 0.97  # the correlation of two signatures, from which their pictures may be one
-SAME_VIEW = 0.8
+# Correlations of signatures. ShanghaiTech's copies are above 0.99, and its other pictures below 0.9.
+SAME_VIEW, COPY, IDENTICAL = 0.95, 0.98, 0.9998
 MOST_COPIES = 3  # More pictures of one view than this come from a fixed camera.
-BLOCK = 512
+INSTANT_S = 1.0
+BLOCK = 256
 
 
 def copies(learned: Sequence[Member], scored: Sequence[Member]) -> dict[Member, Member]:
@@ -26,31 +29,39 @@ def copies(learned: Sequence[Member], scored: Sequence[Member]) -> dict[Member, 
     return _near_copies(learned, scored) | same
 
 
-def neighbours(learned: Sequence[Member], scored: Sequence[Member]) -> list[Member]:
-    """The learned members from the midst of a scored stretch of footage."""
-    spans = {}
+def neighbours(learned: Sequence[Member], scored: Sequence[Member], rest: Sequence[Member]) -> list[Member]:
+    """The learned members from footage that is scored: all of it, or a stretch if it also has some `rest`."""
+    shared, spans = {member.footage for member in rest}, {}
     for footage, members in grouped(scored, lambda member: member.footage).items():
         times = [member.row.time for member in members if member.row.time is not None]
-        if footage and times:
+        if footage and footage not in shared:
+            spans[footage] = -math.inf, math.inf
+        elif footage and times:
             spans[footage] = min(times), max(times)
     return [
-        member
-        for member in learned
-        if (span := spans.get(member.footage))
-        and (at := member.row.time) is not None
-        and span[0] <= at <= span[1]
+        one
+        for one in learned
+        if (span := spans.get(one.footage)) and span[0] <= (one.row.time or 0) <= span[1]
     ]
 
 
 def reserved(learned: Sequence[Member]) -> list[Member]:
-    """The members that a dataset of held-out frames has too."""
+    """The members that a dataset of held-out frames has too, or that are an instant from one of those."""
     frames = Frame.objects.filter(dataset__held_out=True).values_list("checksum", "recording", "source_s")
-    keys = {key for checksum, recording, at in frames for key in (checksum, (str(recording), at))}
-    return [member for member in learned if member.checksum in keys or member.moment in keys]
+    checksums, times = set(), defaultdict(list)
+    for checksum, recording, at in frames:
+        checksums.add(checksum)
+        times[str(recording)].append(at or 0)
+    return [
+        one
+        for one in learned
+        if one.checksum in checksums
+        or (one.moment and any(abs(one.moment[1] - at) < INSTANT_S for at in times[one.moment[0]]))
+    ]
 
 
 def _near_copies(learned: Sequence[Member], scored: Sequence[Member]) -> dict[Member, Member]:
-    """A still that was saved again, resized or slightly cropped.
+    """A still that was saved again, resized or retouched.
 
     A fixed camera's frames are as alike as that, but each is then like many others, which a copy is not.
     """
@@ -58,14 +69,20 @@ def _near_copies(learned: Sequence[Member], scored: Sequence[Member]) -> dict[Me
     if not (learned and scored):
         return {}
     vectors = _unit_vectors([*learned, *scored])
+    numbers = {name: number for number, name in enumerate({one.dataset for one in (*learned, *scored)})}
+    datasets = np.array([numbers[member.dataset] for member in learned])
     found = {}
     for start in range(0, len(scored), BLOCK):
-        likeness = vectors[len(learned) + start :][:BLOCK] @ vectors.T
-        alone = (likeness > SAME_VIEW).sum(axis=1) <= 1 + MOST_COPIES
-        for row, column in np.argwhere((likeness[:, : len(learned)] > COPY) & alone[:, None]):
-            one, other = learned[column], scored[start + row]
-            if not _of_one_view(one, other):
-                found[one] = other
+        for other, likeness in zip(
+            scored[start:], vectors[len(learned) + start :][:BLOCK] @ vectors.T, strict=False
+        ):
+            rare = (likeness > SAME_VIEW).sum() <= 1 + MOST_COPIES
+            likeness = likeness[: len(learned)]
+            for row in np.flatnonzero((likeness > IDENTICAL) & (datasets != numbers[other.dataset])):
+                found[learned[row]] = other
+            for row in np.flatnonzero(likeness > COPY) if rare else ():
+                if not _of_one_view(learned[row], other):
+                    found[learned[row]] = other
     return found
 
 

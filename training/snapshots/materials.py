@@ -32,6 +32,6 @@ MATERIALS = {
     ),
     Material.TRAJECTORIES: Words(
         *("annotation.trajectories.rows:rows", "trajectories", "trajectory", "trajectories"),
-        *("labelled trajectories", "Give some of its trajectories a class, or import them."),
+        *("labelled trajectories", "Mark some of its trajectories as in or out."),
     ),
 }

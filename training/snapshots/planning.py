@@ -165,10 +165,11 @@ def _hold_out(made: Plan, pool: Sequence[Member], part: Part, share: float, by: 
         member.part = part.value
     names = ", ".join(f"“{name}”" for name in grouped(chosen, lambda member: member.dataset))
     made.notes.append(f"{part.label}: {made.amount(len(chosen))} of {names}, as {how}.")
-    others = set(made.of("")) - set(pool)
-    made.leave_out(
-        leaks.neighbours(list(others), chosen), f"from the same footage as that {part.label.lower()} part"
-    )
+    # Only a model's labels and other datasets can have more of that footage.
+    others = list(set(made.of("")) - set(pool))
+    rest = [member for member in pool if not member.part]
+    why = f"from the same footage as that {part.label.lower()} part"
+    made.leave_out(leaks.neighbours(others, chosen, rest), why)
 
 
 def _fold(made: Plan, selection: Selection) -> None:

@@ -18,6 +18,10 @@ class HoldOut(models.TextChoices):
     SITE = "site", "Whole sites"
 
 
+# What a person can choose, in forms, in the API and in the command.
+OPTIONS = ("test_share", "validation_share", "hold_out", "folds", "unreviewed", "model_labelled")
+
+
 @dataclass(frozen=True)
 class Selection:
     test_share: float = 0.1

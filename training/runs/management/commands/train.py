@@ -14,11 +14,11 @@ from jobs.models import Job
 from jobs.submit import take
 from training.runs.launching import launch
 from training.runs.models import Run
-from training.runs.orders import Order
+from training.runs.orders import Order, order_from
 from training.runs.parameters import as_key, parameter_named, parameters_of
-from training.runs.results import across_folds, evaluations_of
+from training.runs.results import cross_validation, evaluations_of
 from training.snapshots.planning import datasets_named
-from training.snapshots.selection import HoldOut, Selection
+from training.snapshots.selection import HoldOut
 from vision.errors import BadInput
 from vision.kinds.table import TABLE, kind_named
 
@@ -47,7 +47,12 @@ class Command(BaseCommand):
         add("--folds", type=int, default=0, metavar="K", help="Cross-validate, in place of a test share.")
         add("--unreviewed", action="store_true", help="Also use labels that wait for review.")
         add("--model-labelled", action="store_true", help="Also train on a model's proposals.")
-        add("--no-compare", action="store_true", help="Do not score the model in use on the test part.")
+        add(
+            "--no-compare",
+            dest="compare",
+            action="store_false",
+            help="Do not score the model in use on the test part.",
+        )
         add("--resume", type=int, metavar="RUN", help="Go on with a run that was stopped.")
         add("--log", action="store_true", help="Print the log to standard error, as on a terminal.")
         add("--json", action="store_true", help="Print the result as JSON.")
@@ -107,19 +112,8 @@ def _order(options: dict[str, Any], opened: ExitStack) -> Order:
                 raise BadInput(f"{parameter.name}: {value} cannot be read: {error.strerror}.") from None
         else:
             values[parameter.name] = value
-    chosen = ("test_share", "validation_share", "hold_out", "folds", "unreviewed", "model_labelled")
-    return Order(
-        kind=options["kind"],
-        datasets=datasets_named(options["dataset"]),
-        preset=preset,
-        values=values,
-        files=files,
-        selection=Selection(**{name: options[name] for name in chosen}),
-        name=options["name"],
-        seed=options["seed"],
-        device=options["device"],
-        compare=not options["no_compare"],
-    )
+    named = {"datasets": datasets_named(options["dataset"]), "preset": preset, "camera": None}
+    return order_from(options | named, values, files)
 
 
 def _parameters(name: str) -> Iterator[str]:
@@ -152,10 +146,7 @@ def _result(run: Run) -> dict[str, Any]:
         "scores": own.values if own else {},
         "flagged": own.flagged if own else 0,
         "compared": {other.model.name: other.values for other in others},
-        "cross_validation": {
-            score["key"]: {"mean": score["value"], "deviation": score["deviation"]}
-            for score in across_folds(run)
-        },
+        "cross_validation": cross_validation(run),
         "folds": run.folds,
     }
 
