@@ -52,7 +52,7 @@ def labels_of(people: People, size: tuple[int, int]) -> Labels:
         for boxes in parts
     ]
     rows = [row if "head" in row else row | {"point": point} for row, point in zip(rows, points, strict=True)]
-    return clean({"people": rows, "ignored": ignored[areas(ignored) > 0].tolist()}, size)
+    return clean({"people": rows, "ignored": ignored[areas(ignored) > 0].tolist(), "nobody": not rows}, size)
 
 
 def _import_path(crowdlens: Product, name: str, path: Callable[[Path], Path], *options: str) -> str:
@@ -139,6 +139,15 @@ def pets_halves(crowdlens: Product, sets: Path | None = None) -> str:
     return import_stills(crowdlens, "pets-halves", _pets_stills(split_of))
 
 
+def pets_twenty(crowdlens: Product, sets: Path | None = None) -> str:
+    """Twenty frames spread over the first half train, and the whole second half tests."""
+    chosen = np.linspace(0, PETS_FIRST_HALF - 1, 20).round().tolist()
+    stills = _pets_stills(
+        lambda number: "test" if number >= PETS_FIRST_HALF else "train" if number in chosen else ""
+    )
+    return import_stills(crowdlens, "pets-twenty", (still for still in stills if still.split))
+
+
 def model_labelled(name: str) -> dict[tuple[str, int | None], Floats]:
     bodies = public_sets.model_labelled_bodies(DATA / "model_labelled" / "bodies.jsonl.gz")
     return {(path, frame): boxes for (of, path, frame), boxes in bodies.items() if of == name}
@@ -167,7 +176,7 @@ def shanghaitech_bodies(crowdlens: Product, sets: Path) -> str:
     return import_stills(crowdlens, "shanghaitech-bodies", stills, model=LABELLING_MODEL)
 
 
-def _clip_stills(folder: Path, wanted: Callable[[str], bool]) -> Iterator[Still]:
+def clip_stills(folder: Path, wanted: Callable[[str], bool]) -> Iterator[Still]:
     bodies = model_labelled(folder.name)
     for path in sorted({path for path, _ in bodies if wanted(path)}):
         last = max(number or 0 for of, number in bodies if of == path)
@@ -181,8 +190,8 @@ def clip_bodies(crowdlens: Product, sets: Path) -> str:
     """Frames of the surveillance fights and of three ordinary clips, with model-labelled bodies."""
 
     def stills() -> Iterator[Still]:
-        yield from _clip_stills(sets / "surveillance_fights", bool)
-        yield from _clip_stills(DATA / "ordinary_crowds", FULLY_LABELLED_CLIPS.__contains__)
+        yield from clip_stills(sets / "surveillance_fights", bool)
+        yield from clip_stills(DATA / "ordinary_crowds", FULLY_LABELLED_CLIPS.__contains__)
 
     return import_stills(crowdlens, "clip-bodies", stills(), model=LABELLING_MODEL)
 
@@ -197,6 +206,7 @@ SETS: dict[str, Callable[[Product, Path], str]] = {
     "scut-head": scut_head,
     "pets": pets_whole,
     "pets-halves": pets_halves,
+    "pets-twenty": pets_twenty,
 }
 
 
