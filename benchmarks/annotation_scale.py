@@ -3,27 +3,23 @@
 python -m benchmarks.annotation_scale [FRAMES]
 """
 
-import json
 import os
 import random
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
-from http.client import HTTPConnection
 from typing import Any
 
 import django
-import numpy as np
 
+from benchmarks.calling import Caller, p95, page_ms
 from benchmarks.figures import Figure, report
 from benchmarks.product import product
 
 BOXES_A_FRAME = 25  # over all frames, also those that wait
 WAITING_SHARE, SUBMITTED_SHARE = 0.2, 0.2
 ANNOTATORS = 10
-REPEATS = 40
 BATCH = 2000
 
 
@@ -96,51 +92,6 @@ def fill(count: int) -> int:
     unreviewed = now - timedelta(days=30) * SUBMITTED_SHARE * count / labelled
     dataset.frames.filter(submitted_at__gt=unreviewed).update(state=Frame.State.SUBMITTED)
     return dataset.pk
-
-
-class Caller:
-    """One person's connection, with a session for pages and a token for the API."""
-
-    def __init__(self, address: str, username: str, role: str) -> None:
-        from django.test import Client
-
-        from accounts.models import User
-        from accounts.tokens import create_token
-
-        user, _ = User.objects.get_or_create(username=username, defaults={"roles": [role]})
-        client = Client()
-        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
-        self.connection = HTTPConnection(address)
-        self.headers = {
-            "Cookie": "; ".join(f"{name}={cookie.value}" for name, cookie in client.cookies.items()),
-            "Authorization": f"Bearer {create_token(user, 'benchmark')[1]}",
-            "Content-Type": "application/json",
-        }
-        self.ms = 0.0
-
-    def __call__(self, method: str, path: str, **body: Any) -> Any:
-        data = json.dumps(body).encode() if body else None
-        started = time.perf_counter()
-        self.connection.request(method, path, data, self.headers)
-        reply = self.connection.getresponse()
-        content = reply.read()
-        self.ms = (time.perf_counter() - started) * 1000
-        if reply.status != 200:
-            sys.exit(f"{method} {path} gave {reply.status}: {content[:300]!r}")
-        return json.loads(content) if path.startswith("/api/") else content
-
-
-def p95(name: str, limit_ms: float, measure: Callable[[], float]) -> Figure:
-    measure()  # The first call compiles templates and fills the database's cache.
-    times = [measure() for _ in range(REPEATS)]
-    return Figure(
-        f"{name}, p95 ms (median {np.median(times):.0f})", np.percentile(times, 95), at_most=limit_ms
-    )
-
-
-def page_ms(call: Caller, path: str) -> float:
-    call("GET", path)
-    return call.ms
 
 
 def saving(call: Caller, boxes: int, parts: int) -> Figure:

@@ -2,10 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from itertools import groupby
-from zoneinfo import ZoneInfo
 
 from inference import tables
 from inference.locks import lock_camera
@@ -48,7 +47,7 @@ def _minutes(
 
     def minute_of(t: float) -> int:
         at_s = round(offset_s + t, 6)
-        taken = not 0 <= at_s < length_s or any(_covers(other, at_s - its_s) for its_s, other in newer)
+        taken = not 0 <= at_s < length_s or any(covers(other, at_s - its_s) for its_s, other in newer)
         return -1 if taken else int(at_s // 60)
 
     for packed in chunks.values_list("table", flat=True):
@@ -64,7 +63,7 @@ def _kept(table: tables.Table) -> list[str]:
     return [name for name in table if name != "t" and ":-" not in name]
 
 
-def _covers(analysis: Analysis, t: float) -> bool:
+def covers(analysis: Analysis, t: float) -> bool:
     t = round(t, 6)
     return 0 <= t < analysis.analysed_s and not any(start <= t < end for start, end in analysis.gaps)
 
@@ -101,16 +100,3 @@ def rebuild_next_stale(job: Running, camera_id: int) -> bool:
             stale.filter(ends_at__gt=start).update(ends_at=start)
             stale.filter(ends_at=start, starts_at__gte=start).delete()
     return True
-
-
-def rolled_up(minutes: Iterable[Measurement], interval: str, zone: ZoneInfo) -> list[Measurement]:
-    """Unsaved rows for each hour or day of the site's clock."""
-
-    def start_of(minute: Measurement) -> datetime:
-        hour = minute.starts_at.astimezone(zone).replace(minute=0)
-        return (hour.replace(hour=0, fold=0) if interval == "day" else hour).astimezone(UTC)
-
-    return [
-        Measurement(starts_at=starts_at, summary=tables.merged(minute.summary for minute in group))
-        for starts_at, group in groupby(minutes, start_of)
-    ]

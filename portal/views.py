@@ -10,13 +10,16 @@ from accounts.guards import SignedInRequest, roles_required
 from accounts.models import AuditEntry, User
 from accounts.roles import EVERYONE, Role
 from annotation.summaries import home_of
-from footage.models import Camera, Recording
+from footage.models import Camera
 from footage.roles import KNOW_CAMERAS, WATCH
-from inference.models import Incident
 from jobs.models import Job
-from review.listing import latest_incidents, latest_recordings
+from review.board import board_of
+from review.incidents.inbox import most_urgent
+from review.listing import latest_recordings
+from review.summary import summary_of
 
 LATEST = 6
+URGENT = 4
 
 
 @roles_required(*EVERYONE)
@@ -51,10 +54,13 @@ def _jobs(user: User) -> dict[str, Any]:
 
 
 def _results(user: User) -> dict[str, Any]:
+    summary = summary_of(user)
+    cameras = [day.camera for day in summary.cameras]
     return {
         "watches": True,
-        "incident_count": Incident.objects.visible_to(user).exclude(analysis=None).count(),
-        "recording_count": Recording.objects.visible_to(user).count(),
-        "incidents": latest_incidents(user, LATEST),
+        "summary": summary,
+        "cameras": cameras,
+        "board": board_of(cameras, summary.since, summary.until),
+        "incidents": most_urgent(user, URGENT),
         "recordings": latest_recordings(user, LATEST),
     }

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Q
 
 from accounts.models import User
 from footage.models import Recording
-from inference.models import Analysis, Incident
+from inference.models import Analysis
 from jobs.models import Job
 
 BUSY = (Analysis.State.QUEUED, Analysis.State.RUNNING, Analysis.State.UPDATING)
@@ -51,8 +51,3 @@ def with_results(recordings: Iterable[Recording]) -> list[Reviewed]:
 def latest_recordings(user: User, limit: int) -> list[Reviewed]:
     recordings = Recording.objects.visible_to(user).select_related("camera__site")
     return with_results(recordings.order_by("-pk")[:limit])
-
-
-def latest_incidents(user: User, limit: int) -> list[Incident]:
-    standing = Incident.objects.visible_to(user).filter(analysis__isnull=False)
-    return list(standing.select_related("camera__site", "analysis__recording")[:limit])

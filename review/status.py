@@ -6,15 +6,19 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from accounts.models import User
-from footage.models import Recording
+from footage.models import Recording, Zone
 from footage.playback import playback_of
+from inference import tables
 from inference.changes import latest_refresh
-from inference.models import CHUNK_S, Analysis, Finding
+from inference.models import CHUNK_S, Analysis
 from inference.report import Shapes, named_shapes
 from review.listing import with_results
-from review.timeline import TILE_S
+from review.sightings import Sighting, sightings_in
+from review.tiles import TILE_S, is_charted
+from vision.incidents import fruin
 
 PANELS = ("downloads", "progress", "incidents", "figures")
+CLASSIFIED = "Classified flow"
 
 
 def status_of(recording: Recording, user: User) -> dict[str, Any]:
@@ -24,7 +28,8 @@ def status_of(recording: Recording, user: User) -> dict[str, Any]:
     if analysis:
         analysis.camera = recording.camera
     lines, zones = named_shapes(analysis) if analysis else ([], [])
-    findings = list(analysis.findings.all()) if analysis else []
+    sightings = sightings_in(recording, analysis, user)
+    classified = _classified(analysis) if analysis else None
     updating = reviewed.state == Analysis.State.UPDATING
     job = latest_refresh(recording.camera_id) if updating else reviewed.job
     context = {
@@ -34,9 +39,9 @@ def status_of(recording: Recording, user: User) -> dict[str, Any]:
         "analysis": analysis,
         "job": job,
         "playback": playback,
-        "lines": lines,
+        "flows": [*lines, classified] if classified else lines,
         "zones": zones,
-        "findings": findings,
+        "sightings": sightings,
         "missing_s": sum(end - start for start, end in analysis.gaps) if analysis else 0,
     }
     return {
@@ -48,12 +53,15 @@ def status_of(recording: Recording, user: User) -> dict[str, Any]:
         "busy": any(each.is_unfinished for each in (job, playback.job) if each),
         "chunkS": CHUNK_S,
         "tileS": TILE_S,
-        "results": analysis and _results(analysis, lines, zones, findings),
+        "results": analysis and _results(analysis, lines, zones, sightings),
         "panels": {name: render_to_string(f"review/panels/{name}.html", context) for name in PANELS},
     }
 
 
-def _results(analysis: Analysis, lines: Shapes, zones: Shapes, findings: list[Finding]) -> dict[str, Any]:
+def _results(analysis: Analysis, lines: Shapes, zones: Shapes, sightings: list[Sighting]) -> dict[str, Any]:
+    flows = [{"name": line["name"], "columns": [f"in:{line['id']}", f"out:{line['id']}"]} for line in lines]
+    if _classified(analysis):
+        flows.append({"name": CLASSIFIED, "columns": ["flow_in", "flow_out"]})
     return {
         "version": f"{analysis.pk}.{analysis.revision}",
         "url": reverse("review:overlay", args=[analysis.pk, 0]).removesuffix("overlay/0/"),
@@ -65,7 +73,16 @@ def _results(analysis: Analysis, lines: Shapes, zones: Shapes, findings: list[Fi
         "zones": zones,
         "ignored": analysis.scene["ignored_areas"],
         "incidents": [
-            {"title": found.get_kind_display(), "start": found.start_s, "end": found.end_s}
-            for found in findings
+            {"title": each.title, "start": each.start_s, "end": each.end_s, "tone": each.tone}
+            for each in sightings
         ],
+        "columns": list(filter(is_charted, analysis.summary)),
+        "flows": flows,
+        "fruin": {zone["id"]: fruin.TOPS[zone.get("use", Zone.Use.WALKWAY)] for zone in zones},
     }
+
+
+def _classified(analysis: Analysis) -> dict[str, Any] | None:
+    """The classified flow's totals, in the shape of a line's."""
+    totals = {way: tables.total(analysis.summary, f"flow_{way}") for way in ("in", "out")}
+    return None if totals["in"] is None else {"name": CLASSIFIED, **totals}

@@ -10,11 +10,14 @@ from django.views.decorators.http import require_safe
 
 from accounts.guards import SignedInRequest, roles_required
 from footage.models import Camera, Recording, RecordingQuerySet
-from footage.roles import WATCH
+from footage.roles import MANAGE, WATCH
+from inference.kinds import Kind, Severity
 from inference.models import Analysis
+from review.board import board_of, opening_of
 from review.listing import with_results
 from review.status import status_of
-from review.timeline import TILE_S, tile
+from review.summary import cameras_of
+from review.tiles import TILE_S, tile
 
 RECORDINGS_A_PAGE = 24
 LAYERS = (
@@ -27,12 +30,38 @@ LAYERS = (
     ("zones", "Zones", True),
 )
 LANES = (
+    ("fight", "Fight", True),
+    ("dispersal", "Dispersal", False),
+    ("load", "Crowd level", False),
+    ("per_m2", "Zone density", True),
     ("flow", "Flow", True),
     ("speed", "Speed", False),
     ("kinetic_energy", "Kinetic energy", False),
     ("density", "Density", False),
     ("entropy", "Entropy", False),
 )
+
+
+@roles_required(*WATCH)
+@require_safe
+@never_cache
+def show_timeline(request: SignedInRequest) -> HttpResponse:
+    everywhere = cameras_of(request.user)
+    cameras = [
+        camera for camera in everywhere if str(camera.site_id) == request.GET.get("site")
+    ] or everywhere
+    span, opening = opening_of(request.user, cameras, request.GET)
+    context = {
+        "cameras": cameras,
+        "sites": list(dict.fromkeys(camera.site for camera in everywhere)),
+        "site": None if cameras is everywhere else cameras[0].site,
+        "board": board_of(cameras, *span),
+        "opening": opening,
+        "judges": request.user.has_role(*MANAGE),
+        "kinds": Kind.choices,
+        "severities": Severity.choices,
+    }
+    return render(request, "review/timeline.html", context)
 
 
 @roles_required(*WATCH)

@@ -2,35 +2,36 @@
 
 import struct
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 from inference import tables
 
 # The same bytes, for writing and for reading with NumPy. Only cells of whole minutes are packed.
-PACKED = struct.Struct("<2q3f")
-PACKED_FIELDS = [("start", "<i8"), ("end", "<i8"), ("seconds", "<f4"), ("mean", "<f4"), ("peak", "<f4")]
+PACKED = struct.Struct("<2q4f")
+PACKED_FIELDS = "<i8,<i8,<f4,<f4,<f4,<f4"
+NO_LOAD = -1.0  # Analyses of the first release did not work it out. Any known load is higher.
 
 
 class Cell(NamedTuple):
     start: float  # Seconds since 1970.
     end: float
-    seconds: float  # How much of it has a count.
+    seconds: float  # How much of it has data.
     mean: float
     peak: float
+    load: float  # The highest crowd level, where 1 is the limit.
 
 
-def cell_of(summary: tables.Summary, start: float, end: float) -> Cell | None:
-    """None where nobody could be counted, which is not the same as a count of nobody."""
-    if "count" not in summary:
-        return None
-    (counted, added, peak), (samples, seconds, _) = summary["count"], summary["seconds"]
-    return Cell(start, end, min(seconds * counted / samples, end - start), added / counted, peak)
+def cell_of(summary: tables.Summary, start: float, end: float) -> Cell:
+    samples, added, peak = summary["count"]
+    load = summary["load"][2] if "load" in summary else NO_LOAD
+    return Cell(start, end, min(summary["seconds"][1], end - start), added / samples, peak, load)
 
 
 def joined(cells: Sequence[Cell]) -> Cell:
-    seconds = sum(cell.seconds for cell in cells)
-    mean = sum(cell.mean * cell.seconds for cell in cells) / seconds if seconds else cells[0].mean
-    return Cell(cells[0].start, cells[-1].end, seconds, mean, max(cell.peak for cell in cells))
+    starts, ends, seconds, means, peaks, loads = zip(*cells, strict=True)
+    mean = fmean(means, seconds if any(seconds) else None)
+    return Cell(starts[0], ends[-1], sum(seconds), mean, max(peaks), max(loads))
 
 
 def pack(cells: Sequence[Cell]) -> bytes:

@@ -11,7 +11,7 @@ def hour_start(moment: datetime, zone: ZoneInfo) -> datetime:
 
 
 def next_hour(moment: datetime, zone: ZoneInfo) -> datetime:
-    """The first start of an hour at or after `moment`. Where clocks move by half an hour, hours are uneven."""
+    """The first start of an hour at or after `moment`. Some clocks move by half an hour."""
     later = moment = moment.astimezone(UTC)
     while (start := hour_start(later, zone)) < moment:
         later += QUARTER

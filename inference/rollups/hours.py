@@ -6,12 +6,15 @@ from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from footage.models import Site
+from footage.models import Camera, Site
 from inference import tables
 from inference.models import Measurement
 from inference.rollups import cells
 from inference.rollups.clock import hour_start, next_hour
 from inference.rollups.models import Hour
+from jobs.submit import enqueue
+
+REALIGN = "rollups.realign"
 
 
 def rebuild_hours(camera_id: int, start: datetime, end: datetime) -> None:
@@ -31,10 +34,19 @@ def hours_of(minutes: Iterable[tuple[datetime, tables.Summary]], zone: ZoneInfo)
     """The fields of each hour, from minutes in order."""
     for starts_at, group in groupby(minutes, lambda minute: hour_start(minute[0], zone)):
         summaries = {at.timestamp(): summary for at, summary in group}
-        found = [cell for at, summary in summaries.items() if (cell := cells.cell_of(summary, at, at + 60))]
+        found = [cells.cell_of(summary, at, at + 60) for at, summary in summaries.items()]
         yield {
             "starts_at": starts_at,
-            "cell": cells.pack([cells.joined(found)] if found else []),
+            "cell": cells.pack([cells.joined(found)]),
             "minute_cells": cells.pack(found),
             "summary": tables.merged(summaries.values()),
         }
+
+
+def follow_clock(cameras: Iterable[Camera]) -> None:
+    """After a change of zone, which moves the hours only if the two differ by part of an hour."""
+    for camera in cameras:
+        starts = camera.hours.values_list("starts_at", flat=True)
+        if any(at and at != hour_start(at, camera.site.zone) for at in (starts.first(), starts.last())):
+            title = f"Put the hours of {camera} on its site's clock"
+            enqueue(REALIGN, {"camera": camera.pk}, title=title, key=f"hours:{camera.pk}")

@@ -69,7 +69,7 @@ class Thumbnail(models.Model):
 
 
 class Anchor(models.Model):
-    """The footage in which someone saw an incident, so that it moves when that footage's clock is put right."""
+    """The footage in which someone saw an incident, so that the two move together in time."""
 
     incident = models.OneToOneField(Incident, models.CASCADE, primary_key=True, related_name="anchor")
     recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="anchors")

@@ -1,11 +1,15 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django import template
 
-from footage.models import Recording, local_text
+from footage.models import Camera, Recording, local_text
 from inference.models import Incident
+from review.incidents.evidence import thumbnail_url
+from review.sightings import tone
 
 register = template.Library()
+register.filter(thumbnail_url)
+register.filter(tone)
 
 
 @register.filter
@@ -22,3 +26,19 @@ def when(incident: Incident) -> str:
     if recording and not recording.time_known:
         return f"{clock_in(incident.start_s or 0, recording)} into {recording}"
     return local_text(incident.starts_at, incident.camera.site.zone)
+
+
+@register.filter
+def at_site(moment: datetime, camera: Camera) -> str:
+    local = moment.astimezone(camera.site.zone)
+    return f"{local.day} {local:%b %Y, %H:%M %Z}"
+
+
+@register.filter
+def clock_at(moment: datetime, camera: Camera) -> str:
+    return f"{moment.astimezone(camera.site.zone):%H:%M}"
+
+
+@register.filter
+def length_s(incident: Incident) -> float:
+    return (incident.ends_at - incident.starts_at).total_seconds()

@@ -3,9 +3,12 @@
 import { sendMoment } from "../datasets/send-moment.js";
 import { find } from "../dom.js";
 import { elapsed } from "./clock.js";
+import { connectIntervals } from "./intervals.js";
+import { connectActions } from "./keys.js";
 
+/** @import {Actions} from "./keys.js" */
 /** @import {Player} from "./player.js" */
-/** @import {Timeline} from "./timeline.js" */
+/** @import {Scrubber} from "./scrubber.js" */
 
 /** @type {Record<string, string>} */
 const KEYS = {
@@ -25,23 +28,22 @@ const KEYS = {
   0: "fit",
   f: "fullScreen",
   l: "send",
-  "?": "help",
 };
 
 /**
  * @param {Player} player
- * @param {Timeline} timeline
+ * @param {Scrubber} timeline
  */
 export function connectControls(player, timeline) {
   const { feed, video } = player;
   const frame = find("#player", HTMLElement);
   const starts = () => feed.status.results?.incidents.map(({ start }) => start) ?? [];
 
-  /** @type {Record<string, (far?: boolean) => void>} */
+  /** @type {Actions} */
   const actions = {
     play: () => player.toggle(),
-    back: (far) => player.seek(player.t - (far ? 10 : 1)),
-    on: (far) => player.seek(player.t + (far ? 10 : 1)),
+    back: ({ shiftKey }) => player.seek(player.t - (shiftKey ? 10 : 1)),
+    on: ({ shiftKey }) => player.seek(player.t + (shiftKey ? 10 : 1)),
     stepBack: () => player.seek(player.t - 0.2),
     stepOn: () => player.seek(player.t + 0.2),
     start: () => player.seek(0),
@@ -53,24 +55,16 @@ export function connectControls(player, timeline) {
     fit: () => timeline.show(0, Infinity),
     fullScreen: () => (document.fullscreenElement ? document.exitFullscreen() : frame.requestFullscreen()),
     send: () => sendMoment(player),
-    help: () => find("#keys", HTMLDialogElement).showModal(),
+    intervals: connectIntervals(feed),
   };
-  for (const button of frame.querySelectorAll("button")) {
-    button.addEventListener("click", () => actions[button.dataset.action ?? ""]?.());
+  const keys = { ...KEYS };
+  for (const [i, button] of player.layers.buttons.entries()) {
+    keys[i + 1] = `layer${i}`;
+    actions[`layer${i}`] = () => button.click();
   }
-  find("#overlay", HTMLElement).addEventListener("click", () => actions.play());
-  find("#overlay", HTMLElement).addEventListener("dblclick", () => actions.fullScreen());
-
-  document.addEventListener("keydown", (event) => {
-    const target = event.target instanceof Element ? event.target : document.body;
-    const taken = target.closest(event.key === " " ? "button, select, dialog" : "select, dialog");
-    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
-    player.layers.buttons[Number(event.key) - 1]?.click();
-    const action = actions[KEYS[event.key.toLowerCase()]];
-    if (!action) return;
-    event.preventDefault();
-    action(event.shiftKey);
-  });
+  connectActions(keys, actions);
+  find("#overlay", HTMLElement).addEventListener("click", actions.play);
+  find("#overlay", HTMLElement).addEventListener("dblclick", actions.fullScreen);
 
   const speed = find("#speed", HTMLSelectElement);
   speed.addEventListener("change", () => {

@@ -98,6 +98,11 @@ export class Feed extends EventTarget {
     return chunks.slice(0, hole < 0 ? undefined : hole).flatMap((chunk) => chunk?.samples ?? []);
   }
 
+  /** A row for each chunk of the whole recording, as far as they have arrived. */
+  chunkRows() {
+    return this.#covering(this.#tiles[1], this.status.tileS[1], [0, Infinity]).filter((table) => table !== undefined);
+  }
+
   /**
    * Every sample for a short stretch; for a long one, or until those arrive, a row for each chunk.
    * @param {Span} span

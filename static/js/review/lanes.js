@@ -1,4 +1,4 @@
-/** What each lane of the timeline holds. */
+/** What each lane of a recording's timeline holds. */
 
 import { roundStep } from "./clock.js";
 import { binned } from "./series.js";
@@ -7,7 +7,7 @@ import { binned } from "./series.js";
 /** @import {Results, Span, Table} from "./types.js" */
 
 /**
- * @typedef {{label: string, colour: string, bins: Bin[]}} Curve
+ * @typedef {{label: string, colour: string, bins: Bin[], level?: (value: number) => string}} Curve `level` names a value.
  * @typedef {object} Lane
  * @property {string} title
  * @property {number} height
@@ -18,11 +18,23 @@ import { binned } from "./series.js";
  * @property {number} [least] The lowest top of the axis, so that noise around zero stays flat.
  */
 
-const SIGNALS = { speed: "Speed", kinetic_energy: "Kinetic energy", density: "Density", entropy: "Entropy" };
+const SIGNALS = [
+  { column: "fight", title: "Fight confidence", colour: "danger", least: 1 },
+  { column: "dispersal", title: "Dispersal score", colour: "chart-2", least: 1 },
+  { column: "load", title: "Crowd level", colour: "chart-3", least: 1, level: crowdLevel },
+  { column: "speed", title: "Speed" },
+  { column: "kinetic_energy", title: "Kinetic energy" },
+  { column: "density", title: "Density" },
+  { column: "entropy", title: "Entropy" },
+];
 const ZONE_COLOURS = ["chart-3", "chart-5", "chart-2", "chart-4"];
-const FLOW_COLOURS = { in: "chart-4", out: "chart-2" };
 const CURVE_STEP_PX = 2;
 const BAR_STEP_PX = 7;
+
+/** @param {number} load */
+export function crowdLevel(load) {
+  return load < 0.5 ? "quiet" : load < 1 ? "busy" : "crowded";
+}
 
 /**
  * @param {object} source
@@ -32,37 +44,55 @@ const BAR_STEP_PX = 7;
  * @param {Span} source.within
  * @param {number} source.width In pixels.
  * @param {Set<string>} source.chosen
- * @param {(name: string) => string} source.colour
  * @returns {Lane[]}
  */
-export function buildLanes({ results, tables, rowS, within, width, chosen, colour }) {
+export function buildLanes({ results, tables, rowS, within, width, chosen }) {
   const stepOf = (/** @type {number} */ pixels) => roundStep(Math.max(rowS, ((within[1] - within[0]) * pixels) / width));
   const [step, barStep] = [stepOf(CURVE_STEP_PX), Math.max(1, stepOf(BAR_STEP_PX))];
+  const has = (/** @type {string} */ column) => results?.columns.includes(column);
   /** @type {(label: string, column: string, colour: string, seconds?: number) => Curve} */
   const curve = (label, column, colour, seconds = step) => ({
     label,
     colour,
     bins: binned(tables, column, within, seconds),
   });
-  const zones = (results?.zones ?? []).map((zone, i) => curve(zone.name, `zone:${zone.id}`, colour(ZONE_COLOURS[i % ZONE_COLOURS.length])));
+  const ofZones = (/** @type {string} */ kind) =>
+    (results?.zones ?? []).flatMap(({ id, name }, i) =>
+      has(`${kind}:${id}`) ? { id, ...curve(name, `${kind}:${id}`, ZONE_COLOURS[i % ZONE_COLOURS.length]) } : [],
+    );
+  /** @type {(zone: number) => (perM2: number) => string} */
+  const fruin = (zone) => (perM2) => `a m², Fruin ${"ABCDEF"[results?.fruin[zone].filter((top) => perM2 > top).length ?? 0]}`;
   const people = {
     title: "People",
     height: 76,
     step,
     least: 4,
-    curves: [curve("People", "count", colour("chart-1")), ...zones],
+    curves: [curve("People", "count", "chart-1"), ...ofZones("zone")],
     peaks: binned(tables, "peak", within, step),
   };
-  const flows = (chosen.has("flow") ? (results?.lines ?? []) : []).map((line) => ({
-    title: line.name,
+  const densities = {
+    title: "People a square metre",
+    height: 44,
+    step,
+    least: 1,
+    curves: chosen.has("per_m2") ? ofZones("per_m2").map((each) => ({ ...each, level: fruin(each.id) })) : [],
+  };
+  const flows = (chosen.has("flow") ? (results?.flows ?? []) : []).map(({ name, columns }) => ({
+    title: name,
     height: 44,
     step: barStep,
     least: 1,
     flow: true,
-    curves: Object.entries(FLOW_COLOURS).map(([way, name]) => curve(way, `${way}:${line.id}`, colour(name), barStep)),
+    curves: [curve("in", columns[0], "chart-4", barStep), curve("out", columns[1], "chart-2", barStep)],
   }));
-  const signals = Object.entries(SIGNALS)
-    .filter(([column]) => chosen.has(column))
-    .map(([column, title]) => ({ title, height: 44, step, curves: [curve(title, column, colour("text-muted"))] }));
-  return [people, ...flows, ...signals];
+  const signals = SIGNALS.filter(({ column }) => chosen.has(column) && has(column)).map(
+    ({ column, title, least, level, colour = "text-muted" }) => ({
+      title,
+      least,
+      height: 36,
+      step,
+      curves: [{ ...curve(title, column, colour), level }],
+    }),
+  );
+  return [people, densities, ...signals, ...flows].filter(({ curves }) => curves.length);
 }

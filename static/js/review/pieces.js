@@ -1,7 +1,7 @@
 const RETRY_MS = 3000;
 
 /**
- * Numbered pieces of a recording's results, each fetched when first asked for. A stale piece is served until its
+ * Numbered pieces of results, each fetched when first asked for. A stale piece is served until its
  * replacement arrives, so nothing flickers.
  *
  * @template T
@@ -45,6 +45,7 @@ export class Pieces {
     piece.loading = true;
     try {
       const response = await fetch(this.urlOf(index));
+      if (!response.ok) throw new Error(response.statusText);
       piece.value = await response.json();
     } catch {
       piece.wanted = true;

@@ -3,11 +3,11 @@ import { connectControls } from "./controls.js";
 import { Feed } from "./feed.js";
 import { connectPanels } from "./panels.js";
 import { Player } from "./player.js";
-import { Timeline } from "./timeline.js";
+import { connectTimeline } from "./timeline.js";
 
 const status = JSON.parse(find("#status", HTMLScriptElement).text);
 const feed = new Feed(find("#player", HTMLElement).dataset.statusUrl ?? "", status);
 const player = new Player(feed);
-connectControls(player, new Timeline(feed, player));
+connectControls(player, connectTimeline(feed, player));
 connectPanels(player);
 player.seek(Number(new URLSearchParams(location.search).get("t")) || 0);

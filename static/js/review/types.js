@@ -3,7 +3,7 @@
  *
  * @typedef {[number, number]} Span
  * @typedef {import("../footage/geometry.js").Shape & {id: number}} Shape
- * @typedef {{title: string, start: number, end: number}} Incident
+ * @typedef {{title: string, start: number, end: number, tone: string}} Incident `tone` names a colour.
  *
  * @typedef {object} Results
  * @property {string} version Changes when results that were already sent may have been replaced.
@@ -16,6 +16,9 @@
  * @property {Shape[]} zones
  * @property {Shape[]} ignored
  * @property {Incident[]} incidents
+ * @property {string[]} columns Those that its tables have.
+ * @property {{name: string, columns: [string, string]}[]} flows The lines, and the classified flow: in, then out.
+ * @property {Record<number, number[]>} fruin The tops of Fruin's levels in people a square metre, by zone.
  *
  * @typedef {object} Status
  * @property {number} duration
@@ -40,5 +43,31 @@
  * @property {{width: number, height: number, peak: number, cells: string}} heat Bytes up to `peak`, in base64.
  *
  * @typedef {Record<string, (number | null)[]>} Table Columns by name; `t` is in order.
+ *
+ * From here on, times are seconds since 1970.
+ *
+ * @typedef {{id: number, name: string}} Camera
+ *
+ * @typedef {object} Subject What a wall marks of an incident.
+ * @property {Span} span
+ * @property {number | null} recording The one that it was found in.
+ * @property {number[] | null} where Xyxy.
+ * @property {import("../footage/geometry.js").Shape | null} zone
+ * @property {string | null} poster
+ *
+ * @typedef {object} Clip
+ * @property {Camera} camera
+ * @property {string} timeZone
+ * @property {boolean} timeKnown
+ * @property {Span} span
+ * @property {Subject} subject
+ *
+ * @typedef {object} BoardSetup
+ * @property {Camera[]} cameras
+ * @property {string} timeZone
+ * @property {Span} span The first view.
+ * @property {[number, number][]} steps The length of a cell, and the longest span that comes in such cells.
+ * @property {Record<string, string>} titles Of the kinds and variants of incident.
+ * @property {string} url
  */
 export {};

@@ -2,13 +2,18 @@ import { clamp } from "../footage/geometry.js";
 
 const SHORTEST_S = 2;
 
-/** The stretch of a recording that the timeline shows. */
+/** The stretch of time that a timeline shows. */
 export class Viewport {
-  /** @param {number} duration */
-  constructor(duration) {
-    this.duration = duration;
-    this.from = 0;
-    this.span = duration;
+  /**
+   * @param {[number, number]} bounds
+   * @param {[number, number]} spans The shortest and the longest that it shows.
+   */
+  constructor([first, last], spans = [SHORTEST_S, Infinity]) {
+    this.first = first;
+    this.last = last;
+    this.spans = spans;
+    this.from = first;
+    this.span = last - first;
   }
 
   get to() {
@@ -30,8 +35,8 @@ export class Viewport {
    * @param {number} span
    */
   show(from, span = this.span) {
-    this.span = Math.min(Math.max(span, SHORTEST_S), this.duration);
-    this.from = clamp(from, 0, this.duration - this.span);
+    this.span = Math.min(clamp(span, ...this.spans), this.last - this.first);
+    this.from = clamp(from, this.first, this.last - this.span);
   }
 
   /**
