@@ -102,7 +102,7 @@ class LinePlot extends HTMLElement {
     const { width, height } = this.#svg.getBoundingClientRect();
     if (!width) return;
     const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
-    /** @type {(point: Point | undefined) => point is [number, number]} */
+    /** @param {Point | undefined} point @returns {point is [number, number]} */
     const isDrawn = (point) => typeof point?.[1] === "number" && (!plot.log || point[1] > 0);
     const drawn = plot.series.map(({ points }) => points.filter(isDrawn));
     const marks = plot.marks ?? [];

@@ -1,7 +1,7 @@
 """Finding, renaming and deleting models."""
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import ProtectedError, Q, QuerySet
 
 from accounts.audit import record
 from accounts.models import User
@@ -19,8 +19,9 @@ __all__ = ["all_models", "delete_model", "edit_model", "free_name", "model_named
 
 
 def all_models() -> QuerySet[Model]:
+    """The newest first, and then the starters."""
     install_starters()
-    return Model.objects.all()
+    return Model.objects.alias(built_in=Q(origin=Model.Origin.STARTER)).order_by("built_in", "-id")
 
 
 def of_role(models: QuerySet[Model], role: str) -> QuerySet[Model]:

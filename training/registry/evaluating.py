@@ -63,7 +63,11 @@ def score(
 ) -> Evaluation:
     if not test.items:
         raise BadInput(f"There is nothing in {test.title} to score {model} on.")
-    identity = {"model": model, "version": model.version, "test_key": testsets.key_of(test.items)}
+    identity: dict[str, Any] = {
+        "model": model,
+        "version": model.version,
+        "test_key": testsets.key_of(test.items),
+    }
     if not again and (earlier := Evaluation.objects.filter(**identity).first()):
         return earlier
     report = kind_named(model.kind).evaluate(model.stored().load(), test.items, progress or (lambda _: None))
@@ -100,6 +104,7 @@ def request_evaluation(
 
 def evaluate_now(model: Model, datasets: Sequence[Dataset], whole: bool, unseen: bool) -> Evaluation:
     job = run_now(EVALUATE, **_job([model], datasets, whole=whole, unseen=unseen, again=True))
+    assert job.checkpoint
     return Evaluation.objects.get(pk=job.checkpoint["evaluations"][0])
 
 

@@ -72,7 +72,7 @@ def register(
         name=name,
         origin=origin,
         parameters=dict(parameters or {}),
-        per_camera=per_camera or any(one.per_camera for one in (kind_named(files.kind), *parents)),
+        per_camera=per_camera or kind_named(files.kind).per_camera or any(one.per_camera for one in parents),
         research_only=research_only or any(parent.research_only for parent in parents),
         created_by=by,
         **vars(files),

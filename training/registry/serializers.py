@@ -69,7 +69,9 @@ class ScopeSerializer(serializers.Serializer):
 
 class ActivateSerializer(ScopeSerializer):
     roles = serializers.ListField(
-        child=serializers.ChoiceField(ROLES), required=False, help_text="By default, all that it has learned."
+        child=serializers.CharField(max_length=20),
+        required=False,
+        help_text="By default, all that it has learned.",
     )
     confirmed = serializers.BooleanField(
         default=False, help_text="Go ahead in spite of the reasons of a 409."
@@ -83,7 +85,7 @@ class DoubtsSerializer(serializers.Serializer):
 
 class ReleaseSerializer(serializers.Serializer):
     camera = Id(queryset=Camera.objects.all())
-    roles = serializers.ListField(child=serializers.ChoiceField(ROLES), required=False)
+    roles = serializers.ListField(child=serializers.CharField(max_length=20), required=False)
 
 
 class ReanalyseSerializer(ScopeSerializer):

@@ -64,7 +64,18 @@ def _caption(model: Any) -> float:
     return float(np.sum(written.chances))
 
 
-TRIALS: dict[Material, Callable[[Any], float]] = {Material.PEOPLE: _count, Material.CAPTIONS: _caption}
+def _class(model: Any) -> float:
+    from vision.trajectories.trajectory import Trajectory
+
+    walk = {"points": [[0, 0.1, 0.5, 0.2], [4, 0.9, 0.5, 0.2]], "aspect": 1.33}
+    return float(model.chance_in(Trajectory.from_label(walk)))
+
+
+TRIALS: dict[Material, Callable[[Any], float]] = {
+    Material.PEOPLE: _count,
+    Material.CAPTIONS: _caption,
+    Material.TRAJECTORIES: _class,
+}
 
 
 def try_model(kind: str, folder: Path) -> None:

@@ -61,6 +61,7 @@ def list_models(request: SignedInRequest) -> HttpResponse:
     evaluations = {one.model_id: one for one in latest}
     rows = [(model, evaluations.get(model.pk), usage.places_of(model)) for model in page]
     context = {"usage": usage, "page": page, "rows": rows, "roles": ROLE_TITLES, "role": role, "words": words}
+    context["cameras_shown"] = ":" if "cameras" in request.GET else ":5"
     return render(request, "registry/list.html", context)
 
 
