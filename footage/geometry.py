@@ -26,8 +26,11 @@ def area_fault(points: Sequence[Point]) -> str | None:
     for (first, one), (second, other) in combinations(enumerate(edges), 2):
         if second - first not in (1, len(edges) - 1) and _meet(*one, *other):
             return "crosses itself"
-    area = abs(sum(_turn((0, 0), start, end) for start, end in edges)) / 2
-    return "is too small or too thin" if area < MIN_AREA else None
+    return "is too small or too thin" if area_of(points) < MIN_AREA else None
+
+
+def area_of(points: Sequence[Point]) -> float:
+    return abs(sum(turn((0, 0), points[n - 1], point) for n, point in enumerate(points))) / 2
 
 
 def _range_fault(points: Sequence[Point]) -> str | None:
@@ -37,10 +40,10 @@ def _range_fault(points: Sequence[Point]) -> str | None:
     return None if inside else "has a point outside the picture"
 
 
-def _turn(a: Point, b: Point, c: Point) -> float:
+def turn(a: Point, b: Point, c: Point) -> float:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
 def _meet(a: Point, b: Point, c: Point, d: Point) -> bool:
     overlap = all(min(a[i], b[i]) <= max(c[i], d[i]) and min(c[i], d[i]) <= max(a[i], b[i]) for i in (0, 1))
-    return overlap and _turn(a, b, c) * _turn(a, b, d) <= 0 and _turn(c, d, a) * _turn(c, d, b) <= 0
+    return overlap and turn(a, b, c) * turn(a, b, d) <= 0 and turn(c, d, a) * turn(c, d, b) <= 0

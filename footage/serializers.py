@@ -78,21 +78,48 @@ class CameraSerializer(ChangedByCaller):
         return save_camera(_changed(instance, validated_data), self.by)
 
 
-class ShapeSerializer(serializers.Serializer):
-    id = serializers.IntegerField(required=False, allow_null=True, help_text="Leave it out for a new shape.")
-    name = serializers.CharField(required=False, allow_blank=True, max_length=100)
-    points = serializers.ListField(
+def _points_field() -> serializers.ListField:
+    return serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()),
         max_length=1000,
         help_text="[[x, y], ...] in shares of the frame, from its top left.",
     )
 
 
+class ShapeSerializer(serializers.Serializer):
+    id = serializers.IntegerField(required=False, allow_null=True, help_text="Leave it out for a new shape.")
+    name = serializers.CharField(required=False, allow_blank=True, max_length=100)
+    points = _points_field()
+
+
+class ZoneSerializer(ShapeSerializer):
+    limit = serializers.FloatField(
+        required=False, allow_null=True, help_text="The most people that it should hold."
+    )
+    area_m2 = serializers.FloatField(required=False, allow_null=True, help_text="Its floor area, if known.")
+    use = serializers.CharField(required=False, help_text="walkway, stairs or platform: Fruin's scale.")
+    floor_m2 = serializers.FloatField(
+        read_only=True, allow_null=True, help_text="`area_m2`, or else its area by the ground rectangle."
+    )
+
+    def validate_use(self, use: str) -> str:
+        return use.lower()
+
+
+class GroundSerializer(serializers.Serializer):
+    points = _points_field()
+    width_m = serializers.FloatField(allow_null=True, help_text="From the first point to the second.")
+    length_m = serializers.FloatField(allow_null=True, help_text="From the second point to the third.")
+
+
 class SceneSerializer(serializers.Serializer):
     revision = serializers.IntegerField(required=False, help_text="Send it back to be told of a conflict.")
     lines = serializers.ListField(child=ShapeSerializer(), required=False)
-    zones = serializers.ListField(child=ShapeSerializer(), required=False)
+    zones = serializers.ListField(child=ZoneSerializer(), required=False)
     ignored_areas = serializers.ListField(child=ShapeSerializer(), required=False)
+    ground = GroundSerializer(
+        required=False, allow_null=True, help_text="A rectangle on the floor, with its corners in turn."
+    )
 
 
 class RecordingSerializer(ChangedByCaller):

@@ -11,7 +11,7 @@ from accounts.models import User
 from footage.files import remove_folder
 from footage.models import Camera, Recording
 from footage.scene import scene_of
-from inference import incidents
+from inference import continuity, incidents
 from inference.analyses import analyse_again, jobs_of
 from inference.locks import lock_camera
 from inference.measurements import mark_stale
@@ -41,15 +41,8 @@ def request_refresh(camera: Camera, by: User | None = None) -> None:
 
 def apply_scene(camera: Camera, by: User | None) -> None:
     """Winds every analysis back to its start. Many edits in a row so cost no more than the last of them."""
-    analyses = camera.analyses.filter(frozen=False)
-    analyses.update(
-        scene=scene_of(camera),
-        revision=F("revision") + 1,
-        interpreted_chunks=0,
-        complete=False,
-        checkpoint={},
-    )
-    if analyses.due().exists():
+    continuity.wind_back(camera.analyses.all(), scene=scene_of(camera))
+    if camera.analyses.due().exists():
         request_refresh(camera, by)
 
 
@@ -61,8 +54,10 @@ def move_results(camera_id: int) -> None:
     lock_camera(camera_id)
     kept = Analysis.objects.filter(camera=camera_id, recording__isnull=False).select_related("recording")
     moved = list(kept.exclude(starts_at=F("recording__starts_at")).defer("checkpoint"))
+    neighbours = set()
     for analysis in moved:
         assert analysis.recording
+        neighbours |= set(continuity.following(analysis).values_list("pk", flat=True))
         if analysis.current:
             mark_stale(analysis)
         analysis.starts_at = analysis.recording.starts_at
@@ -71,6 +66,16 @@ def move_results(camera_id: int) -> None:
         if analysis.current:
             mark_stale(analysis)
     incidents.follow(Finding.objects.filter(analysis__in=moved, analysis__current=True))
+    for analysis in moved:
+        neighbours |= {analysis.pk, *continuity.following(analysis).values_list("pk", flat=True)}
+    for analysis in kept.defer("checkpoint") if moved else ():
+        if analysis.pk in neighbours:
+            realign([analysis])
+
+
+def realign(analyses: list[Analysis]) -> None:
+    if continuity.realign(analyses):
+        request_refresh(analyses[0].camera)
 
 
 def redecode(recording: Recording, by: User | None) -> None:

@@ -3,9 +3,12 @@ from time import monotonic
 from django.db.models import F, Sum
 
 from annotation.editor.prelabelling import PRELABEL
+from annotation.trajectories.collecting import COLLECT
 from footage.models import Camera
 from inference.analyses import ANALYSE, analyse_again
 from inference.changes import REFRESH, move_results, request_refresh
+from inference.continuity import first_of_run
+from inference.findings import apply_next_levels
 from inference.measurements import rebuild_next_stale
 from inference.models import Analysis
 from jobs.registry import Queue, Running, handler
@@ -23,7 +26,7 @@ def analyse(job: Running) -> None:
 
 @handler(REFRESH, queue=Queue.QUICK)
 def refresh(job: Running) -> None:
-    """Brings a camera's results up to date with its scene and its times, latest footage first.
+    """Brings a camera's results up to date with its scene, sensitivity and times, latest footage first.
 
     It runs on the quick queue, so that an edit need not wait for analyses, and so it works in short turns.
     """
@@ -34,11 +37,13 @@ def refresh(job: Running) -> None:
         move_results(camera_id)
     due = Analysis.objects.due().filter(camera=camera_id).order_by("-current", "-starts_at")
     left = due.aggregate(chunks=Sum(F("perceived_chunks") - F("interpreted_chunks")))["chunks"] or 1
-    done = 0
+    done, analysis = 0, None
     while True:
-        if rebuild_next_stale(job, camera_id):
+        if rebuild_next_stale(job, camera_id) or apply_next_levels(job, camera_id):
             pass
-        elif analysis := due.first():
+        elif latest := due.first():
+            # Finding the start of a long run of recordings takes longer than a step does.
+            analysis = (analysis and due.filter(pk=analysis.pk).first()) or first_of_run(latest)
             try:
                 interpret_next(job, analysis, {})
             except PerceptsLost:
@@ -67,3 +72,10 @@ def prelabel(job: Running) -> None:
     from inference import prelabelling
 
     prelabelling.prelabel(job)
+
+
+@handler(COLLECT, queue=Queue.QUICK)
+def collect_trajectories(job: Running) -> None:
+    from inference import trajectories
+
+    trajectories.collect(job)

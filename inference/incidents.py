@@ -11,7 +11,7 @@ from accounts import audit
 from accounts.models import User
 from footage.models import Camera
 from inference.kinds import Kind, Severity, rank
-from inference.models import Finding, Incident, Outbox
+from inference.models import Candidate, Finding, Incident, Outbox
 from inference.series import signals_of
 from inference.signals import incident_raised
 from vision.errors import BadInput
@@ -57,7 +57,9 @@ def settle(incidents: Iterable[Incident], *, recomputed: bool = True) -> None:
     """Takes each incident's figures from its current findings. One with none is withdrawn."""
     for incident in incidents:
         found = incident.findings.filter(analysis__current=True).select_related("analysis")
-        ordered = found.defer("analysis__checkpoint").order_by("revision", "pk")
+        ordered = found.defer("analysis__checkpoint", "analysis__summary", "analysis__scene").order_by(
+            "revision", "pk"
+        )
         if newest := {finding.analysis_id: finding for finding in ordered}:
             _describe(incident, list(newest.values()), recomputed)
         else:
@@ -77,7 +79,8 @@ def follow(moved: QuerySet[Finding]) -> None:
 
 def retell(camera: Camera) -> None:
     """After the camera or one of its zones was renamed, or its site's time zone was changed."""
-    for rows in (camera.incidents.all(), Finding.objects.filter(analysis__camera=camera)):
+    sightings = (model.objects.filter(analysis__camera=camera) for model in (Finding, Candidate))
+    for rows in (camera.incidents.all(), *sightings):
         in_zones = list(rows.filter(zone__isnull=False).select_related("zone"))
         for row in in_zones:
             row.facts["zone"] = str(row.zone)
@@ -129,7 +132,7 @@ def add_by_hand(
 
 def _describe(incident: Incident, findings: list[Finding], recomputed: bool) -> Incident:
     """Findings of consecutive recordings make one span, and the later ones know what the earlier saw."""
-    first = min(findings, key=lambda found: (found.span[0], -found.analysis_id))
+    first = min(findings, key=lambda found: (found.analysis.time_at(found.start_s), -found.analysis_id))
     fullest = max(findings, key=lambda found: (rank(found.severity), found.span[1], found.analysis_id))
     news = incident.pk is None or rank(fullest.severity) > rank(incident.severity)
     if recomputed and incident.pk:

@@ -1,5 +1,6 @@
 """Interprets an analysis's stored percepts, one chunk and one transaction at a time."""
 
+import math
 from collections.abc import Mapping
 from zipfile import BadZipFile
 
@@ -9,8 +10,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from footage.files import remove_on_commit
-from inference import incidents, measurements, tables
-from inference.changes import freeze
+from inference import continuity, findings, incidents, measurements, tables
+from inference.changes import freeze, realign
 from inference.locks import lock_camera
 from inference.models import CHUNK_S, Analysis, Chunk, Incident
 from inference.readings import Reader
@@ -28,13 +29,14 @@ def interpret_next(job: Running, analysis: Analysis, at_hand: Mapping[int, list[
     """Takes a due analysis one step on. `at_hand` holds percepts that need not be read from the storage."""
     reader = Reader(analysis)
     chunk = analysis.chunks.filter(index__gte=analysis.interpreted_chunks).first()
+    last = None
     if chunk:
         table, overlay = reader.read(at_hand.get(chunk.index) or _stored_percepts(job, chunk))
-        chunk.table, chunk.summary = tables.pack(table), tables.summarise(table)
+        chunk.table, chunk.summary = table and tables.pack(table), table and tables.summarise(table)
         former_overlay = chunk.overlay
         chunk.overlay = default_storage.save(f"{analysis.folder}/{chunk.index}.json.gz", ContentFile(overlay))
     elif analysis.perceived_all:
-        reader.finish()
+        last = _with_last_flow(analysis, reader)
     else:
         return
     with job.commit(checkpoint={"analysis": analysis.pk, "chunk": analysis.interpreted_chunks}):
@@ -48,6 +50,26 @@ def interpret_next(job: Running, analysis: Analysis, at_hand: Mapping[int, list[
             remove_on_commit(former_overlay if latest else chunk.overlay)
         if latest:
             _store(latest, reader, chunk)
+        if last and latest:
+            last.save()
+            measurements.rebuild(latest.camera_id, latest.time_at(last.index * CHUNK_S), latest.ends_at)
+
+
+def _with_last_flow(analysis: Analysis, reader: Reader) -> Chunk | None:
+    """Finishes, and gives the last chunk with data if that changes it."""
+    flow = reader.finish()
+    chunk = analysis.chunks.exclude(table=None).last() if flow else None
+    if chunk and chunk.table:
+        table, summary = tables.unpack(chunk.table), reader.checkpoint.summary
+        for name, people in flow.items():
+            table[name][-1] += people
+            summary[name] = [
+                summary[name][0],
+                summary[name][1] + people,
+                max(summary[name][2], table[name][-1]),
+            ]
+        chunk.table, chunk.summary = tables.pack(table), tables.summarise(table)
+    return chunk
 
 
 def _stored_percepts(job: Running, chunk: Chunk) -> list[Percept]:
@@ -61,7 +83,9 @@ def _stored_percepts(job: Running, chunk: Chunk) -> list[Percept]:
 
 
 def _store(analysis: Analysis, reader: Reader, chunk: Chunk | None) -> None:
-    from_s = analysis.interpreted_s
+    from_s, seen_before_s = analysis.interpreted_s, analysis.analysed_s
+    if not analysis.interpreted_chunks:
+        analysis.sensitivity, analysis.follows = findings.levels_of(analysis.camera_id), reader.follows
     analysis.checkpoint = vars(reader.checkpoint)
     if chunk:
         analysis.interpreted_chunks = chunk.index + 1
@@ -69,9 +93,12 @@ def _store(analysis: Analysis, reader: Reader, chunk: Chunk | None) -> None:
         analysis.complete, analysis.finished_at = True, timezone.now()
     if analysis.interpreted_s >= analysis.analysed_s:
         analysis.analysed_s, analysis.summary = analysis.interpreted_s, reader.checkpoint.summary
-    analysis.gaps += [gap for gap in reader.gaps if gap not in analysis.gaps]
+    # A gap is found by the step in which it ends, and where a camera is blind depends a little on the scene.
+    until_s = analysis.interpreted_s if chunk else math.inf
+    kept = [gap for gap in analysis.gaps if not from_s <= gap[1] + 1e-3 < until_s]
+    analysis.gaps = sorted(kept + [gap for gap in reader.gaps if gap not in kept])
     analysis.save()
-    _store_findings(analysis, reader)
+    findings.store(analysis, reader.found.values(), seen_before_s)
     if not analysis.current:
         _take_over(analysis)
     elif chunk:
@@ -83,20 +110,8 @@ def _store(analysis: Analysis, reader: Reader, chunk: Chunk | None) -> None:
         measurements.rebuild(
             analysis.camera_id, analysis.time_at(gap_s), analysis.time_at(max(gap_s, from_s))
         )
-
-
-def _store_findings(analysis: Analysis, reader: Reader) -> None:
-    for (kind, raised_s), figures in reader.found.items():
-        finding, _ = analysis.findings.update_or_create(
-            revision=analysis.revision, kind=kind, raised_s=raised_s, defaults=figures
-        )
-        if analysis.current:
-            incidents.link(finding)
-    if analysis.revision:
-        passed = analysis.findings.filter(
-            revision__lt=analysis.revision, raised_s__lte=analysis.interpreted_s
-        )
-        incidents.drop(passed)
+    if analysis.complete:
+        realign([analysis, *continuity.following(analysis).exclude(pk=analysis.pk)])
 
 
 def _take_over(analysis: Analysis) -> None:
@@ -111,7 +126,7 @@ def _take_over(analysis: Analysis) -> None:
     analysis.current = True
     analysis.save(update_fields=["current"])
     for finding in analysis.findings.all():
-        incidents.link(finding)
+        incidents.link(finding, recomputed=bool(former and finding.end_s < former.analysed_s))
     if former:
         incidents.settle(Incident.objects.filter(analysis=former))
         measurements.mark_stale(former)

@@ -276,7 +276,7 @@ class Incident(Account):
 
     @property
     def start_s(self) -> float | None:
-        return (self.starts_at - self.analysis.starts_at).total_seconds() if self.analysis else None
+        return max((self.starts_at - self.analysis.starts_at).total_seconds(), 0) if self.analysis else None
 
     @property
     def url(self) -> str | None:
@@ -302,7 +302,10 @@ class Sighting(Account):
 
     @property
     def span(self) -> tuple[datetime, datetime]:
-        return self.analysis.time_at(self.start_s), self.analysis.time_at(self.end_s)
+        """It may have begun in an earlier recording."""
+        return self.analysis.time_at(self.facts.get("began_s", self.start_s)), self.analysis.time_at(
+            self.end_s
+        )
 
     @property
     def text(self) -> str:

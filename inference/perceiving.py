@@ -7,25 +7,26 @@ from django.core.files.storage import default_storage
 
 from footage.models import Recording
 from inference.analyses import analysis_for, facts_of
+from inference.captioning.writing import caption_analysis
 from inference.interpreting import interpret_next
 from inference.locks import lock_camera
 from inference.measurements import rebuild_next_stale
 from inference.models import CHUNK_S, Analysis
 from jobs.running import Running
+from training.registry.active import models_for, models_named, people_name, people_version
 from vision.errors import BadInput
-from vision.kinds.stored import Stored
+from vision.kinds.roles import Role
+from vision.pipeline.models import Models
 from vision.pipeline.perceive import perceive
 from vision.pipeline.percepts import Percept, pack
 from vision.pipeline.sampling import SAMPLES_PER_S
-from vision.starter.models import PEOPLE
 
 
 def analyse(job: Running) -> None:
-    model = PEOPLE
-    recording, analysis = _begin(job, model)
+    recording, analysis, models = _begin(job)
     this = Analysis.objects.filter(pk=analysis.pk)
     if not analysis.perceived_all:
-        stream = perceive(recording.open(), model.load(), start_s=analysis.perceived_chunks * CHUNK_S)
+        stream = perceive(recording.open(), models, start_s=analysis.perceived_chunks * CHUNK_S)
         for index, group in groupby(stream, lambda percept: int((percept.t + 1e-6) // CHUNK_S)):
             percepts = []
             for percept in group:
@@ -41,9 +42,10 @@ def analyse(job: Running) -> None:
             lock_camera(analysis.camera_id)
             this.update(perceived_all=True)
     _catch_up(job, analysis, {})
+    caption_analysis(job, analysis.pk, models_for(analysis.camera_id))
 
 
-def _begin(job: Running, model: Stored) -> tuple[Recording, Analysis]:
+def _begin(job: Running) -> tuple[Recording, Analysis, Models]:
     with job.commit():
         this = Recording.objects.filter(pk=job.args["recording"]).select_related("camera")
         recording = this.select_for_update().first()
@@ -58,13 +60,26 @@ def _begin(job: Running, model: Stored) -> tuple[Recording, Analysis]:
         if analysis.frozen:
             raise BadInput("This analysis has been replaced, or has lost its files. Analyse it again.")
         if not analysis.perceived_chunks:
-            facts = facts_of(recording) | {"model_version": model.version, "settings": settings}
-            Analysis.objects.filter(pk=analysis.pk).update(**facts)
+            models = models_for(recording.camera)
+            Analysis.objects.filter(pk=analysis.pk).update(
+                model=people_name(models),
+                model_version=people_version(models),
+                model_versions=models.versions,
+                settings=settings,
+                **facts_of(recording),
+            )
             analysis.refresh_from_db()
-        elif (analysis.model_version, analysis.settings) != (model.version, settings):
-            raise BadInput("The model or the decoding has changed since this began. Analyse it again.")
-    job.log(f"Model {model.name} ({model.version}), from second {analysis.perceived_chunks * CHUNK_S}.")
-    return recording, analysis
+        elif analysis.settings != settings:
+            raise BadInput("The decoding has changed since this began. Analyse it again.")
+        else:
+            # Captions say for themselves which model wrote them.
+            begun_with = {
+                role: one for role, one in analysis.model_versions.items() if role != Role.CAPTIONER
+            }
+            models = models_named(begun_with)
+    named = ", ".join("{} {name} ({version})".format(role, **one) for role, one in models.versions.items())
+    job.log(f"From second {analysis.perceived_chunks * CHUNK_S}, with {named}.")
+    return recording, analysis, models
 
 
 def _catch_up(job: Running, analysis: Analysis, at_hand: dict[int, list[Percept]]) -> None:

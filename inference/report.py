@@ -10,6 +10,7 @@ from typing import Any
 
 from footage.scene import scene_of
 from inference import tables
+from inference.captioning.shown import captions_json
 from inference.models import Analysis
 
 CHUNKS_A_QUERY = 100
@@ -37,7 +38,6 @@ def named_shapes(analysis: Analysis) -> tuple[Shapes, Shapes]:
 def overview(analysis: Analysis) -> dict[str, Any]:
     """The report without its samples."""
     lines, zones = named_shapes(analysis)
-    recording = analysis.recording
     return {
         "analysis": analysis.pk,
         "recording": analysis.recording_id,
@@ -45,34 +45,41 @@ def overview(analysis: Analysis) -> dict[str, Any]:
         "camera": analysis.camera.name,
         "simulated": analysis.camera.simulated,
         "url": analysis.url,
-        "starts_at": None if recording and not recording.time_known else analysis.starts_at.isoformat(),
+        "starts_at": analysis.starts_at.isoformat() if analysis.time_known else None,
         "duration": analysis.duration_s,
         "frames": analysis.frame_count,
         "width": analysis.width,
         "height": analysis.height,
         "model": analysis.model,
         "model_version": analysis.model_version,
+        "model_versions": analysis.model_versions,
         "settings": analysis.settings,
+        "sensitivity": analysis.sensitivity,
         "count": {"mean": analysis.mean_count, "peak": analysis.peak_count},
         "lines": [
             {"name": line["name"], "in": line["in"] or 0, "out": line["out"] or 0}
             for line in lines[: len(analysis.own_lines) or None]
         ],
+        "flow": tables.flow(analysis.summary),
         "zones": [{key: zone[key] for key in ("name", "mean", "peak")} for zone in zones],
         "incidents": [
             {
                 "id": finding.incident_id,
                 "kind": finding.kind,
+                "variant": finding.variant,
+                "severity": finding.severity,
                 "start": round(finding.start_s, 4),
                 "raised": round(finding.raised_s, 4),
                 "end": round(finding.end_s, 4),
                 "confidence": finding.confidence,
                 "text": finding.text,
+                "where": finding.where,
+                "facts": finding.facts,
             }
             for finding in analysis.findings.all()
         ],
         "gaps": [{"start": start, "end": end} for start, end in analysis.gaps],
-        "captions": [],
+        "captions": captions_json(analysis),
     }
 
 
@@ -81,7 +88,7 @@ def json_report(analysis: Analysis) -> Iterator[str]:
     zones = [f"zone:{zone['id']}" for zone in analysis.scene["zones"]]
     for number, table in enumerate(_tables(analysis)):
         samples = [
-            {name: row[name] for name in ("t", "count", *tables.SIGNALS)}
+            {name: row[name] for name in ("t", "count", *tables.SIGNALS, *tables.SCORES) if name in row}
             | {"zones": list(map(row.get, zones))}
             for row in tables.rows_of(table)
         ]
@@ -95,16 +102,19 @@ def csv_report(analysis: Analysis) -> Iterator[str]:
     titles = {name: name for name in ("count", *tables.SIGNALS)}
     titles |= {f"zone:{zone['id']}": f"zone: {zone['name']}" for zone in zones}
     titles |= {f"{way}:{line['id']}": f"{way}: {line['name']}" for line in lines for way in ("in", "out")}
+    titles |= {name: name for name in (*tables.SCORES, "flow_in", "flow_out") if name in analysis.summary}
+    for zone in zones:
+        if f"per_m2:{zone['id']}" in analysis.summary:
+            titles[f"per_m2:{zone['id']}"] = f"people a square metre: {zone['name']}"
     # Without the mark, Excel takes the file for the machine's own code page.
     yield "\ufeff" + _csv([["time", "t", *map(_inert, titles.values()), "incident"]])
 
-    zone, findings = analysis.camera.site.zone, list(analysis.findings.all())
-    time_known = analysis.recording is None or analysis.recording.time_known
+    time_zone, findings = analysis.camera.site.zone, list(analysis.findings.all())
     gap_starts = [start for start, _ in reversed(analysis.gaps)]
 
     def cells(row: tables.Row) -> list[Any]:
-        moment = (analysis.starts_at + timedelta(seconds=row["t"])).astimezone(zone)
-        time = moment.isoformat(" ", "milliseconds") if time_known else ""
+        moment = (analysis.starts_at + timedelta(seconds=row["t"])).astimezone(time_zone)
+        time = moment.isoformat(" ", "milliseconds") if analysis.time_known else ""
         kinds = [found.kind for found in findings if found.start_s - 1e-3 < row["t"] < found.end_s + 1e-3]
         return [time, row["t"], *map(row.get, titles), " ".join(kinds)]
 

@@ -12,8 +12,8 @@ from rest_framework.fields import (
 )
 from rest_framework.serializers import Serializer
 
-from inference.models import Kind
-from inference.serializers import LevelSerializer
+from inference.models import Kind, Severity, Variant
+from inference.serializers import FlowSerializer, LevelSerializer
 
 
 class SampleSerializer(Serializer):
@@ -23,13 +23,15 @@ class SampleSerializer(Serializer):
     kinetic_energy = FloatField()
     density = FloatField()
     entropy = FloatField()
+    dispersal = FloatField(required=False, help_text="From 0 to 1.")
+    fight = FloatField(required=False, help_text="The fight model's confidence, from 0 to 1.")
+    packing = FloatField(required=False, help_text="Estimated people a square metre where they are thickest.")
+    load = FloatField(required=False, help_text="The crowd, as a share of its limit or of an unusual one.")
     zones = ListField(child=FloatField(), help_text="Counts, in the order of the result's `zones`.")
 
 
-class LineTotalSerializer(Serializer):
+class LineTotalSerializer(FlowSerializer):
     name = CharField()
-    vars()["in"] = IntegerField()
-    out = IntegerField()
 
 
 class ZoneTotalSerializer(LevelSerializer):
@@ -44,14 +46,21 @@ class GapSerializer(Serializer):
 class FindingSerializer(GapSerializer):
     id = IntegerField(allow_null=True, help_text="Of the lasting incident.")
     kind = ChoiceField(Kind.choices)
+    variant = ChoiceField(Variant.choices, allow_blank=True)
+    severity = ChoiceField(Severity.choices)
     raised = FloatField()
     confidence = FloatField()
     text = CharField()
+    where = ListField(child=FloatField(), allow_null=True, help_text="xyxy, in shares of the frame.")
+    facts = DictField()
 
 
 class CaptionSerializer(Serializer):
     t = FloatField()
     text = CharField()
+    incident = IntegerField(allow_null=True)
+    confidence = FloatField(allow_null=True)
+    by = CharField(help_text="Who wrote or accepted it.")
 
 
 class ResultSerializer(Serializer):
@@ -68,12 +77,15 @@ class ResultSerializer(Serializer):
     height = IntegerField()
     model = CharField()
     model_version = CharField()
+    model_versions = DictField(help_text="The name and version of each role's model.")
     settings = DictField()
+    sensitivity = DictField(child=CharField())
     count = LevelSerializer()
     lines = LineTotalSerializer(many=True, help_text="Those given, in order, or else the camera's.")
+    flow = FlowSerializer(allow_null=True, help_text="By the flow classifier, if the camera has one.")
     zones = ZoneTotalSerializer(many=True)
     incidents = FindingSerializer(many=True)
-    gaps = GapSerializer(many=True, help_text="Where nothing could be decoded.")
+    gaps = GapSerializer(many=True, help_text="Where nothing could be decoded, or the camera was blind.")
     captions = CaptionSerializer(many=True)
     samples = SampleSerializer(many=True, help_text="Every analysed frame.")
 

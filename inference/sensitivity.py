@@ -11,6 +11,7 @@ from accounts import audit
 from accounts.models import User
 from footage.models import Camera
 from inference.changes import request_refresh
+from inference.findings import levels_of
 from inference.incidents import SLACK
 from inference.kinds import DETECTED, Level
 from inference.locks import lock_camera
@@ -24,11 +25,6 @@ class Preview(NamedTuple):
     since: datetime | None
     hours: float  # of footage behind it
     raised: dict[str, dict[str, list[Candidate]]]  # by kind and level, latest first
-
-
-def levels_of(camera: Camera) -> dict[str, str]:
-    chosen = dict(camera.sensitivities.values_list("kind", "level"))
-    return {kind.value: chosen.get(kind, Level.NORMAL.value) for kind in DETECTED}
 
 
 @transaction.atomic

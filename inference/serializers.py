@@ -2,7 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework.fields import CharField, FloatField, IntegerField, ListField
+from rest_framework.fields import CharField, DictField, FloatField, IntegerField, ListField
 
 from inference import tables
 from inference.models import Analysis, Incident, Kind, Measurement
@@ -64,12 +64,18 @@ class LevelSerializer(serializers.Serializer):
 
 class ZoneLevelSerializer(LevelSerializer):
     id = IntegerField()
+    over_s = FloatField(required=False, help_text="Seconds over its limit, if it has one.")
+    per_m2 = LevelSerializer(required=False, help_text="People a square metre, if it has a floor area.")
+    fruin_s = DictField(child=FloatField(), required=False, help_text="Seconds at each of Fruin's levels.")
 
 
-class CrossingsSerializer(serializers.Serializer):
-    id = IntegerField()
+class FlowSerializer(serializers.Serializer):
     vars()["in"] = IntegerField()  # A keyword cannot be an attribute's name.
     out = IntegerField()
+
+
+class CrossingsSerializer(FlowSerializer):
+    id = IntegerField()
 
 
 class MeasurementSerializer(serializers.Serializer):
@@ -82,6 +88,11 @@ class MeasurementSerializer(serializers.Serializer):
     kinetic_energy = FloatField()
     density = FloatField()
     entropy = FloatField()
+    dispersal = LevelSerializer(help_text="Scores from 0 to 1.")
+    fight = LevelSerializer()
+    load = LevelSerializer(help_text="The crowd, as a share of its limit or of an unusual one.")
+    levels = DictField(child=FloatField(allow_null=True), help_text="Seconds quiet, busy and crowded.")
+    flow = FlowSerializer(allow_null=True, help_text="By the flow classifier, if the camera has one.")
 
     def to_representation(self, instance: Measurement) -> dict[str, Any]:
         summary = instance.summary
@@ -89,16 +100,30 @@ class MeasurementSerializer(serializers.Serializer):
         def level(column: str) -> dict[str, float | None]:
             return {"mean": tables.mean(summary, column), "peak": tables.peak(summary, column)}
 
+        def zone(pk: int) -> dict[str, Any]:
+            figures: dict[str, Any] = {"id": pk, **level(f"zone:{pk}")}
+            if f"over_s:{pk}" in summary:
+                figures["over_s"] = tables.total(summary, f"over_s:{pk}")
+            if f"per_m2:{pk}" in summary:
+                seconds = {
+                    to: tables.total(summary, f"{name}:{pk}") for name, to in tables.FRUIN_LEVELS.items()
+                }
+                figures |= {"per_m2": level(f"per_m2:{pk}"), "fruin_s": seconds}
+            return figures
+
         return {
             "starts_at": self.fields["starts_at"].to_representation(instance.starts_at),
             "seconds": tables.total(summary, "seconds"),
             "count": level("count"),
-            "zones": [{"id": zone, **level(f"zone:{zone}")} for zone in tables.ids_in(summary, "zone")],
+            "zones": list(map(zone, tables.ids_in(summary, "zone"))),
             "lines": [
                 {"id": line, **{way: tables.total(summary, f"{way}:{line}") for way in ("in", "out")}}
                 for line in tables.ids_in(summary, "in")
             ],
             **{name: tables.mean(summary, name) for name in tables.SIGNALS},
+            **{name: level(name) for name in ("dispersal", "fight", "load")},
+            "levels": {name.removesuffix("_s"): tables.total(summary, name) for name in tables.CROWD_LEVELS},
+            "flow": tables.flow(summary),
         }
 
 
@@ -144,4 +169,6 @@ class MeasurementFilterSerializer(SpanFilterSerializer):
 
 class ImagesSerializer(serializers.Serializer):
     image = ListField(child=serializers.FileField(), min_length=1, max_length=MAX_IMAGES)
-    model = CharField(default="starter")
+    model = CharField(
+        default="", allow_blank=True, help_text="Its name. By default, the one in use for all cameras."
+    )

@@ -4,9 +4,12 @@ import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 
+import orjson
+
 # Beside `t`, `seconds` (the time that a sample stands for) and `count`, a table has these columns, and
 # "zone:ID", "in:ID" and "out:ID" for what is drawn on the picture.
 SIGNALS = ("speed", "kinetic_energy", "density", "entropy")
+SCORES = ("dispersal", "fight", "packing", "load")  # older tables have none, and "fight" needs a fight model
 # Columns of the seconds spent at each level: of the whole view, and, with ":ID", of a zone with a floor area.
 CROWD_LEVELS = {"quiet_s": "Quiet", "busy_s": "Busy", "crowded_s": "Crowded"}
 FRUIN_LEVELS = {f"fruin_{letter.lower()}": letter for letter in "ABCDEF"}
@@ -29,7 +32,7 @@ def pack(table: Table) -> bytes:
 
 
 def unpack(data: bytes | memoryview) -> Table:
-    return json.loads(zlib.decompress(data))
+    return orjson.loads(zlib.decompress(data))
 
 
 def summarise(table: Table) -> Summary:
@@ -55,6 +58,10 @@ def mean(summary: Summary, name: str) -> float | None:
 
 def peak(summary: Summary, name: str) -> float | None:
     return summary[name][2] if name in summary else None
+
+
+def flow(summary: Summary) -> dict[str, float | None] | None:
+    return {way: total(summary, f"flow_{way}") for way in ("in", "out")} if "flow_in" in summary else None
 
 
 def ids_in(summary: Summary, kind: str) -> list[int]:

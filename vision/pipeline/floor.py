@@ -43,12 +43,14 @@ def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_
     rows = people.heads_xy[:, 1] / frame_height
     own = (sizes(xyxy) * [WIDTHS_TALL * ratio, 1]).max(axis=1, initial=1) / frame_height
     whole = watched[boxed] & (xyxy[:, 1] > EDGE * frame_height) & (xyxy[:, 3] < (1 - EDGE) * frame_height)
-    perspective.learn(rows[boxed][whole], own[whole], step_s)
+    hidden = _hidden(xyxy, people.heads_xy)
+    perspective.learn(rows[boxed][whole & ~hidden], own[whole & ~hidden], step_s)
     heights = perspective.heights(rows)
-    heights[boxed] = np.maximum(own, 0.75 * heights[boxed])  # a small box is more often part of a person
+    # A small box is more often part of a person than a small person.
+    heights[boxed] = np.maximum(own, np.where(hidden, 1, 0.75) * heights[boxed])
 
     feet_xy = people.heads_xy + heights[:, None] * [0, 0.9 * frame_height]
-    feet_xy[boxed] = feet(xyxy)
+    feet_xy[np.flatnonzero(boxed)[~hidden]] = feet(xyxy[~hidden])
     # The background moves when the camera shakes, but also when a train passes people who stand still.
     either = np.stack([percept.people_velocities, percept.people_velocities - percept.drift_xy])
     across, away = either[..., 0] * ratio, either[..., 1] * FORESHORTENING
@@ -56,3 +58,10 @@ def on_the_floor(percept: Percept, scene: Scene, perspective: Perspective, step_
     speeds[speeds > TOP_SPEED] = np.nan
     standing = (people.heads_xy, people.weights, feet_xy, heights * frame_height, boxed)
     return Standing(*standing, percept.people_velocities, speeds).only(watched)
+
+
+def _hidden(xyxy: Floats, heads_xy: Floats) -> Mask:
+    """The boxes that end behind someone nearer, and so do not reach the floor."""
+    (width, height), (x, y) = sizes(xyxy).T[..., None], heads_xy.T
+    across, down = np.abs(x - centres(xyxy)[:, :1]) / width, (y - xyxy[:, 1:2]) / np.maximum(height, 1)
+    return ((across < 0.7) & (down > 0.3) & (down < 1.15)).any(axis=1)

@@ -1,8 +1,9 @@
 """The cheap stage: from percepts to counts, tracks, crossings and incidents. It only looks back."""
 
 import math
+from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -10,16 +11,19 @@ import numpy as np
 
 from vision.arrays import Floats
 from vision.boxes import BODY, Boxes, centres
-from vision.incidents.dispersal import DispersalDetector
 from vision.incidents.incident import Incident
+from vision.incidents.unusual import Usual
 from vision.motion import crowd_state
 from vision.pipeline.floor import Standing, on_the_floor
 from vision.pipeline.percepts import Percept
 from vision.pipeline.perspective import Perspective
 from vision.pipeline.scene import Scene
+from vision.pipeline.watching import Watches
 from vision.tracking.crossings import DIRECTIONS, Crossing, crossing
 from vision.tracking.flux import flux, untracked
 from vision.tracking.tracker import Track, Tracker
+from vision.trajectories.counting import FlowCounter
+from vision.trajectories.runtime import FlowClassifier
 
 MIN_GAP_S = 1.0
 STEADY_S = 0.5
@@ -38,6 +42,7 @@ class Reading:
     count: float
     zone_counts: dict[int, float]
     crossings: list[Crossing]
+    flow: list[Crossing]  # of the trajectories that end here, as the flow classifier sees them
     tracks: list[Tracked]
     boxes: Boxes
     heat: Floats
@@ -45,73 +50,124 @@ class Reading:
     density: float
     entropy: float
     speed: float  # the people's mean, in body heights a second
-    incident: Incident | None
+    series: dict[str, float]  # what the detectors of incidents go by
+    incidents: list[Incident]  # those that this sample raises or prolongs, at every level of sensitivity
+
+
+class Blind(NamedTuple):
+    """A sample in which the camera shows nothing, so that nothing is measured."""
+
+    t: float
+    incidents: list[Incident]
 
 
 @dataclass
 class _Memory:
-    last_s: float | None = None
+    origin_s: float = 0.0  # where this recording starts on the clock of everything else here
+    sampled_s: float | None = None
+    last_s: float | None = None  # the latest sample that was not blind
     radius: float | None = None
     counts: list[list[float]] = field(default_factory=list)  # time, count, each zone's count
     owed: dict[str, float] = field(default_factory=dict)  # part of a person, for each line and direction
     tracker: Tracker = field(default_factory=Tracker)
     perspective: Perspective = field(default_factory=Perspective)
-    dispersal: DispersalDetector = field(default_factory=DispersalDetector)
+    flow: FlowCounter = field(default_factory=FlowCounter)
+    flow_counted: list[int | None] = field(default_factory=list)  # tracks, at the end of earlier recordings
+    watches: Watches = field(default_factory=Watches)
 
     @classmethod
     def restored(cls, state: dict[str, Any]) -> "_Memory":
         state = deepcopy(state)
-        tracker, dispersal = state["tracker"], state["dispersal"]
+        tracker = state["tracker"]
         tracker["tracks"] = [Track(**track) for track in tracker["tracks"]]
-        dispersal["open"] = dispersal["open"] and Incident(**dispersal["open"])
-        state["tracker"], state["dispersal"] = Tracker(**tracker), DispersalDetector(**dispersal)
+        state["tracker"], state["watches"] = Tracker(**tracker), Watches.restored(state["watches"])
         state["perspective"] = Perspective(**state["perspective"])
-        return cls(**state)
+        return cls(**state | {"flow": FlowCounter(**state["flow"])})
 
 
 class Interpreter:
-    def __init__(self, scene: Scene, state: dict[str, Any] | None = None) -> None:
-        self.scene = scene
+    def __init__(
+        self, scene: Scene, state: dict[str, Any] | None = None, classifier: FlowClassifier | None = None
+    ) -> None:
+        self.scene, self.classifier = scene, classifier
         self._memory = _Memory.restored(state) if state else _Memory()
 
     def state(self) -> dict[str, Any]:
         """All that it remembers, as JSON. An interpreter of the same scene goes on from it."""
         return asdict(self._memory)
 
-    def finish(self) -> Incident | None:
-        return self._memory.dispersal.finish()
+    def expect(self, usual: Sequence[Usual], day_s: float) -> None:
+        """Before the first sample: the usual crowd in each hour of the day, and the time of day."""
+        self._memory.watches.usual, self._memory.watches.day_s = [list(hour) for hour in usual], day_s
 
-    def step(self, percept: Percept) -> Reading:
+    def go_on(self, later_s: float) -> None:
+        """Takes the next recording, which starts this much later than the one so far did."""
+        self._memory.origin_s += later_s
+
+    def finish(self) -> list[Crossing]:
+        """The flow of those still in view. Their tracks stay, and the next recording does not count them."""
+        memory = self._memory
+        flow = self._uncounted(deepcopy(memory.flow).finish(self.classifier)) if self.classifier else []
+        in_view = [track for track in memory.flow_counted if str(track) in memory.flow.paths]
+        memory.flow_counted = [*in_view, *(passed.track for passed in flow)]
+        return flow
+
+    def step(self, percept: Percept) -> Reading | Blind:
+        """Times are the recording's own, so an incident that began in an earlier one starts below zero."""
+        origin_s = self._memory.origin_s
+        if not origin_s:
+            return self._step(percept)
+        result = self._step(replace(percept, t=percept.t + origin_s))
+        incidents = [incident.earlier_by(origin_s) for incident in result.incidents]
+        if isinstance(result, Blind):
+            return Blind(percept.t, incidents)
+        crossings = [passed._replace(t=passed.t - origin_s) for passed in result.crossings]
+        return replace(result, t=percept.t, crossings=crossings, incidents=incidents)
+
+    def _step(self, percept: Percept) -> Reading | Blind:
         memory, t, size = self._memory, percept.t, percept.size
-        step_s = percept.interval_s if memory.last_s is None else t - memory.last_s
-        after_gap = not 0 < step_s <= max(MIN_GAP_S, 2.5 * percept.interval_s)
+        step_s, _ = _since(memory.sampled_s, percept)
+        memory.sampled_s = t
+        people = on_the_floor(percept, self.scene, memory.perspective, step_s)
+        if (faults := memory.watches.blindness(percept, step_s, people)) is not None:
+            return Blind(t, faults)
+        step_s, after_gap = _since(memory.last_s, percept)
         if after_gap:
-            memory.tracker.tracks, memory.radius, step_s = [], None, percept.interval_s
+            memory.tracker.tracks, memory.radius = [], None
         memory.last_s = t
 
-        people = on_the_floor(percept, self.scene, memory.perspective, step_s)
         count, zone_counts = self._steady_counts(people, percept)
+        series, incidents = memory.watches.step(
+            percept, step_s, self.scene, people, [count, *zone_counts.values()]
+        )
         whole_heads, moving = people.heads_xy[people.weights >= 0.5], people.only(~np.isnan(people.speeds))
         radius = crowd_state.mean_radius(whole_heads, size)
         energy, memory.radius = crowd_state.kinetic_energy(memory.radius, radius, step_s), radius
         watched = self.scene.watches(centres(percept.boxes.xyxy), size)
         bodies = watched & (percept.boxes.part == BODY)
         tracks = memory.tracker.step(t, percept.boxes[bodies], percept.box_velocities[bodies])
+        tracked = [Tracked(track.id, track.xyxy) for track in tracks if track.confirmed]
+        flow = memory.flow.step(t, tracked, size, self.classifier) if self.classifier else []
         return Reading(
             t=t,
             after_gap=after_gap,
             count=count,
             zone_counts=zone_counts,
             crossings=self._crossings(tracks, moving, percept, step_s),
-            tracks=[Tracked(track.id, track.xyxy) for track in tracks if track.confirmed],
+            flow=self._uncounted(flow),
+            tracks=tracked,
             boxes=percept.boxes[watched],
             heat=self._heat(percept),
             kinetic_energy=energy,
             density=crowd_state.crowd_density(count),
             entropy=crowd_state.distribution_entropy(whole_heads, size),
             speed=float(moving.weights @ moving.speeds / max(moving.weights.sum(), 1)),
-            incident=memory.dispersal.step(t, step_s, count, moving.speeds, moving.weights, moving.boxed),
+            series=series,
+            incidents=incidents,
         )
+
+    def _uncounted(self, flow: list[Crossing]) -> list[Crossing]:
+        return [passed for passed in flow if passed.track not in self._memory.flow_counted]
 
     def _steady_counts(self, people: Standing, percept: Percept) -> tuple[float, dict[int, float]]:
         """The mean over the last moment, since one frame's count flickers with occlusion and compression."""
@@ -146,3 +202,10 @@ class Interpreter:
         rows, columns = percept.heat.shape
         cells = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))) + 0.5
         return percept.heat * self.scene.watches(cells, (columns, rows))
+
+
+def _since(last_s: float | None, percept: Percept) -> tuple[float, bool]:
+    """The time that a sample stands for, and whether a gap comes before it."""
+    step_s = percept.interval_s if last_s is None else percept.t - last_s
+    after_gap = not 0 < step_s <= max(MIN_GAP_S, 2.5 * percept.interval_s)
+    return percept.interval_s if after_gap else step_s, after_gap

@@ -2,15 +2,16 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vision.arrays import Floats, Size
+from vision.arrays import Floats, Image, Size
 from vision.boxes import Boxes
 from vision.counting.fusion import Counted
+from vision.pipeline.picture import NO_SKETCH, Picture
 
-FORMAT = 1
+FORMAT = 2
 HEAT_STEP = 1 / 128  # people per cell; rounding to this lets the empty floor compress to nothing
 
 
@@ -31,6 +32,10 @@ class Percept:
     people_velocities: Floats
     heat: Floats  # people per cell of a grid over the frame
     drift_xy: tuple[float, float]  # the velocity of the background, as when the camera shakes
+    # Format 1 has none of these.
+    picture: Picture | None = None
+    sketch: Image = field(default_factory=NO_SKETCH.copy)  # empty but for the first sample of each second
+    fight: tuple[float, ...] = ()  # the confidence, then where, as xyxy in shares
 
 
 def _arrays(percept: Percept) -> dict[str, Floats]:
@@ -55,6 +60,10 @@ def _arrays(percept: Percept) -> dict[str, Floats]:
         "head_body": percept.people.bodies,
         "head_velocity": percept.people_velocities,
         "heat": percept.heat.ravel().astype(np.float16),
+        "more_lengths": np.array([[len(percept.picture or ()), len(percept.sketch), len(percept.fight)]]),
+        "picture": np.array(percept.picture or (), np.float16),
+        "sketch": percept.sketch,
+        "fight": np.array(percept.fight, np.float64),
     }
 
 
@@ -79,7 +88,7 @@ def unpack(data: bytes) -> list[Percept]:
     box_arrays = split(boxes, "box_xyxy", "box_score", "box_part", "box_velocity")
     head_arrays = split(heads, "head_xy", "head_weight", "head_body", "head_velocity")
     heats = split(rows * columns, "heat")
-    return [
+    percepts = [
         Percept(
             t=t,
             interval_s=interval_s,
@@ -93,4 +102,16 @@ def unpack(data: bytes) -> list[Percept]:
             drift_xy=(drift_x, drift_y),
         )
         for n, (t, interval_s, width, height, ratio, drift_x, drift_y) in enumerate(joined["facts"].tolist())
+    ]
+    if joined["format"] == 1:
+        return percepts
+    more = map(split, joined["more_lengths"].T, ("picture", "sketch", "fight"))
+    return [
+        replace(
+            percept,
+            picture=Picture(*picture.tolist()) if len(picture) else None,
+            sketch=sketch,
+            fight=tuple(fight.tolist()),
+        )
+        for percept, (picture,), (sketch,), (fight,) in zip(percepts, *more, strict=True)
     ]

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Floats, Mask, Size
+from vision.incidents.crowding import Capacity
 
 Outline = Sequence[Sequence[float]]
 MASK_SIDE = 1024
@@ -31,6 +32,7 @@ class Scene:
     lines: Mapping[int, Sequence[float]] = field(default_factory=dict)
     zones: Mapping[int, Outline] = field(default_factory=dict)
     ignored: Sequence[Outline] = ()
+    capacities: Mapping[int, Capacity] = field(default_factory=dict)  # of the zones that have one
 
     @cached_property
     def _zone_masks(self) -> dict[int, Mask]:

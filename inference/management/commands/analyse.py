@@ -48,8 +48,11 @@ def readable(report: dict[str, Any]) -> Iterator[str]:
     yield f"People: {level(report['count'])}"
     yield from (f"{zone['name']}: {level(zone)}" for zone in report["zones"])
     yield from ("{name}: {in} in, {out} out".format(**line) for line in report["lines"])
+    if report["flow"]:
+        yield "Classified flow: {in} in, {out} out".format(**report["flow"])
     yield from ("No data from {start:.1f} s to {end:.1f} s".format(**gap) for gap in report["gaps"])
     yield from ["At {start:.1f} s: {text}".format(**found) for found in report["incidents"]] or [
         "No incidents"
     ]
+    yield from ("At {t:.1f} s, written by a model: {text}".format(**one) for one in report["captions"])
     yield f"Review it in the portal at {report['url']}"

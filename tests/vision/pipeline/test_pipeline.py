@@ -9,11 +9,12 @@ import pytest
 from vision.boxes import BODY, feet
 from vision.counting.fusion import NO_BODY
 from vision.pipeline.interpret import Interpreter
+from vision.pipeline.models import Models
 from vision.pipeline.perceive import perceive
 from vision.pipeline.percepts import pack, unpack
 from vision.pipeline.scene import Scene
 from vision.simulation.demo import write_demo
-from vision.starter.models import PEOPLE
+from vision.starter.models import STARTERS
 from vision.video import Video
 
 LEFT, RIGHT = [(0, 0), (0.5, 0), (0.5, 1), (0, 1)], [(0.5, 0), (1, 0), (1, 1), (0.5, 1)]
@@ -28,7 +29,7 @@ def clip(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def percepts(clip):
-    return list(perceive(clip[1], PEOPLE.load()))
+    return list(perceive(clip[1], Models(STARTERS)))
 
 
 def read(percepts, scene=None):
@@ -85,7 +86,7 @@ def test_stored_percepts_come_back_unchanged(percepts):
 
 
 def test_perceiving_from_a_whole_second_gives_the_same_percepts(clip, percepts):
-    assert_same(list(perceive(clip[1], PEOPLE.load(), start_s=9)), [p for p in percepts if p.t >= 9])
+    assert_same(list(perceive(clip[1], Models(STARTERS), start_s=9)), [p for p in percepts if p.t >= 9])
 
 
 def test_saving_the_state_after_every_sample_changes_nothing(clip, percepts):
