@@ -72,9 +72,10 @@ def around(centre_xy: Floats, size_wh: Floats) -> Floats:
 
 def overlaps(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
     """The area that each box of a shares with each box of b."""
-    a, b = a_xyxy[:, None], b_xyxy[None]
-    sides = np.maximum(np.minimum(a[..., 2:], b[..., 2:]) - np.maximum(a[..., :2], b[..., :2]), 0)
-    return sides[..., 0] * sides[..., 1]
+    a, b = a_xyxy.T[:, :, None], b_xyxy.T.copy()[:, None]
+    # An axis at a time, since NumPy is slow over a last dimension of two.
+    width, height = (np.minimum(a[n + 2], b[n + 2]) - np.maximum(a[n], b[n]) for n in (0, 1))
+    return np.maximum(width, 0) * np.maximum(height, 0)
 
 
 def iou(a_xyxy: Floats, b_xyxy: Floats) -> Floats:

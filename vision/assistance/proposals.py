@@ -46,12 +46,17 @@ def _add_part(people: People, part: int, found: Boxes) -> People:
     return _followed_by(people, People.from_boxes(part, found.xyxy[new]))
 
 
-def join(boxes: Boxes, counted: Counted) -> People:
-    """From left to right, which is the order in which they are then checked."""
+def merge(boxes: Boxes) -> People:
+    """Everyone who has a sure box of any part. Those with a sure body come first, in the boxes' order."""
     people = People.from_boxes(BODY, boxes.of(BODY, SURE_SCORE).xyxy)
-    bodies = len(people)
     for part in (HEAD, HEAD_SHOULDER):
         people = _add_part(people, part, boxes.of(part, PART_SCORE))
+    return people
+
+
+def join(boxes: Boxes, counted: Counted) -> People:
+    """From left to right, which is the order in which they are then checked."""
+    people, bodies = merge(boxes), len(boxes.of(BODY, SURE_SCORE))
     # In a crowd the density map finds people whom no box does. In a sparse view it finds posts and signs.
     if counted.count >= CROWD_PEOPLE[1] or bodies < counted.count / 2:
         points = counted.heads_xy[counted.bodies == NO_BODY]
