@@ -1,1 +1,1 @@
-"""The starter model and the recipe that makes it."""
+"""The models that ship with the product."""
