@@ -172,7 +172,7 @@ class ConflictSerializer(serializers.Serializer):
 class TaskDatasetSerializer(serializers.ModelSerializer):
     class Meta:
         model = Dataset
-        fields = ["id", "name"]
+        fields = ["id", "name", "held_out"]
 
 
 class TaskFrameSerializer(serializers.ModelSerializer):

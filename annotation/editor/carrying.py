@@ -7,6 +7,7 @@ from itertools import takewhile
 import cv2
 
 from annotation import tasks
+from annotation.editor.prelabelling import refuse_help
 from annotation.history import read
 from annotation.models import Detections, Frame, Task
 from vision.arrays import Image
@@ -21,6 +22,7 @@ LOOK_BACK = 3
 
 
 def carried_into(task: Task) -> Labels:
+    refuse_help(task.frame.dataset)
     frame, last = task.frame, _grey_of(task.frame)
     reason = "There is no previous frame to carry people from."
     for earlier, labels in _previous(task):

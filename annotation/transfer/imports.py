@@ -34,8 +34,8 @@ def begin(by: User | None, name: str, dataset_name: str, size_bytes: int = 0, **
     if size_bytes > MAX_TOTAL_BYTES:
         raise BadInput(f"{row.name} is over the limit of {MAX_TOTAL_BYTES // 10**9} GB.")
     check_room(size_bytes)
-    row.dataset = dataset_for(row)
     _choose(row, **options)
+    row.dataset = dataset_for(row)
     row.save()
     return row
 
@@ -120,6 +120,8 @@ def dataset_for(row: Import) -> Dataset | None:
         raise BadInput("The dataset has been deleted.")
     if dataset:
         dataset.check_holds(Dataset.Holds.FRAMES)
+        if dataset.held_out and row.model:
+            raise BadInput(f"“{dataset}” measures models, so it takes no labels that a model made.")
     return dataset
 
 

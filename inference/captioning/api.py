@@ -13,14 +13,14 @@ from footage.roles import MANAGE, WATCH
 from inference.captioning import judging, requests, serializers
 from inference.captioning.models import Caption
 from inference.captioning.search import having
-from inference.captioning.serializers import CaptionSerializer
+from inference.captioning.serializers import StoredCaptionSerializer
 from inference.models import Incident
 
 
 class CaptionView(FootageView):
     roles: Any = WATCH
     queryset: Any = Caption.objects.select_related("judged_by")
-    serializer_class = CaptionSerializer
+    serializer_class = StoredCaptionSerializer
 
 
 @extend_schema_view(get=extend_schema(parameters=[serializers.CaptionFilterSerializer]))
@@ -43,12 +43,12 @@ class CaptionDetail(CaptionView, generics.RetrieveAPIView):
     def put(self, request: Request, pk: int) -> Response:
         """Accept or edit it, which lets it into reports. An edit also becomes a label."""
         text = self.checked(serializers.CaptionTextSerializer, request.data)["text"]
-        return Response(CaptionSerializer(judging.vouch(self.get_object(), text, caller(request))).data)
+        return Response(StoredCaptionSerializer(judging.vouch(self.get_object(), text, caller(request))).data)
 
-    @extend_schema(responses={200: CaptionSerializer})
+    @extend_schema(responses={200: StoredCaptionSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """Reject it. It is no longer shown, and no later analysis brings it back."""
-        return Response(CaptionSerializer(judging.reject(self.get_object(), caller(request))).data)
+        return Response(StoredCaptionSerializer(judging.reject(self.get_object(), caller(request))).data)
 
 
 class CaptionMoment(CaptionView):
@@ -56,11 +56,11 @@ class CaptionMoment(CaptionView):
 
     queryset = Recording.objects.all()
 
-    @extend_schema(request=serializers.CaptionMomentSerializer, responses={202: CaptionSerializer})
+    @extend_schema(request=serializers.CaptionMomentSerializer, responses={202: StoredCaptionSerializer})
     def post(self, request: Request, pk: int) -> Response:
         t = self.checked(serializers.CaptionMomentSerializer, request.data)["t"]
         caption = requests.request_moment(self.get_object(), t, caller(request))
-        return Response(CaptionSerializer(caption).data, status.HTTP_202_ACCEPTED)
+        return Response(StoredCaptionSerializer(caption).data, status.HTTP_202_ACCEPTED)
 
 
 class CaptionIncident(CaptionView):
@@ -68,7 +68,7 @@ class CaptionIncident(CaptionView):
 
     queryset = Incident.objects.all()
 
-    @extend_schema(request=None, responses={202: CaptionSerializer})
+    @extend_schema(request=None, responses={202: StoredCaptionSerializer})
     def post(self, request: Request, pk: int) -> Response:
         caption = requests.request_incident(self.get_object(), caller(request))
-        return Response(CaptionSerializer(caption).data, status.HTTP_202_ACCEPTED)
+        return Response(StoredCaptionSerializer(caption).data, status.HTTP_202_ACCEPTED)

@@ -1,5 +1,4 @@
-from inference.captioning.judging import LABEL, keep_as_label
-from inference.captioning.requests import WRITE, WRITE_LATER
+from inference.captioning.models import LABEL, WRITE, WRITE_LATER
 from jobs.registry import Queue, Running, handler
 
 
@@ -11,4 +10,8 @@ def write(job: Running) -> None:
     write_requested(job)
 
 
-handler(LABEL, queue=Queue.QUICK)(keep_as_label)
+@handler(LABEL, queue=Queue.QUICK)
+def label(job: Running) -> None:
+    from inference.captioning.judging import keep_as_label
+
+    keep_as_label(job)

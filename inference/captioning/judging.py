@@ -13,10 +13,9 @@ from annotation.datasets import work
 from annotation.datasets.editing import save_dataset
 from annotation.models import Dataset, Frame
 from footage.names import name_key
-from inference.captioning.models import Caption
+from inference.captioning.models import LABEL, Caption
 from jobs.running import Running
 
-LABEL = "captioning.label"
 CORRECTIONS = "Corrected captions"
 
 

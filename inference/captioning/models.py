@@ -10,6 +10,8 @@ from footage.names import name_key
 from inference.models import Incident, ResultQuerySet, review_path
 from jobs.models import Job
 
+WRITE, WRITE_LATER, LABEL = "captioning.write", "captioning.write_later", "captioning.label"  # jobs
+
 
 class CaptionQuerySet(ResultQuerySet["Caption"]):
     def of_standing(self) -> Self:

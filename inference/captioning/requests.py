@@ -7,13 +7,12 @@ from django.db import transaction
 
 from accounts.models import User
 from footage.models import Recording
-from inference.captioning.models import Caption
+from inference.captioning.models import WRITE, WRITE_LATER, Caption
 from inference.locks import lock_camera
 from inference.models import Analysis, Incident, Kind, Outbox, review_path
 from jobs.submit import enqueue
 from vision.errors import BadInput
 
-WRITE, WRITE_LATER = "captioning.write", "captioning.write_later"
 SAME_MOMENT_S = 0.25
 
 

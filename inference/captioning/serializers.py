@@ -6,7 +6,7 @@ from inference.captioning.models import Caption
 from inference.models import Incident
 
 
-class CaptionSerializer(serializers.ModelSerializer):
+class StoredCaptionSerializer(serializers.ModelSerializer):
     subject = serializers.CharField(help_text="recording, incident or moment")
     state = serializers.CharField(help_text="waiting, withheld, written, accepted, edited or rejected")
     credit = serializers.CharField(help_text="Who stands behind the text. Show it with the text.")

@@ -125,7 +125,7 @@ def _records(text: str) -> Iterator[tuple[int, str]]:
     """A quoted caption may run over lines, but one stray quote must not swallow the rows after it."""
     first, parts, is_open = 0, list[str](), False
     for number, line in lines(text, keep="\t"):
-        if parts and (not is_open or AFTER_NAME.search(line)):
+        if parts and (not is_open or (AFTER_NAME.search(parts[0]) and AFTER_NAME.search(line))):
             yield first, " ".join(parts)
             parts, is_open = [], False
         first, is_open = first if parts else number, is_open != bool(line.count('"') % 2)

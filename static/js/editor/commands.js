@@ -47,6 +47,7 @@ function stepOf(key, near = 1) {
 export function commandsFor(editor, pointer, workflow) {
   const { view } = editor;
   const canEdit = () => editor.canEdit;
+  const canAssist = () => editor.canEdit && !editor.task.dataset.held_out;
   const hasPeople = () => editor.canEdit && editor.unlocked.size;
   const hasAny = () => hasPeople() || (editor.canEdit && editor.region !== null);
   const hasParts = () => hasPeople() && editor.held?.person && partsOf(editor.held.person).length > 1;
@@ -115,12 +116,12 @@ export function commandsFor(editor, pointer, workflow) {
       },
     },
     Proposals: {
-      prelabel: { label: "Pre-label with the model", keys: ["P"], run: () => prelabel(editor), when: canEdit },
+      prelabel: { label: "Pre-label with the model", keys: ["P"], run: () => prelabel(editor), when: canAssist },
       carry: {
         label: "Carry the previous frame's people forward",
         keys: ["C"],
         run: () => carryForward(editor),
-        when: canEdit,
+        when: canAssist,
       },
       accept: {
         label: "Accept, and go to the next proposal",

@@ -33,10 +33,14 @@ function showTask({ task, sheet, tool, canEdit }) {
   const author = task.frame?.author && `labelled by ${task.frame.author}`;
   document.title = `${title} · CrowdLens`;
   find("h1", HTMLElement).textContent = title;
-  find("#about", HTMLElement).textContent = [task.frame && task.dataset.name, author].filter(Boolean).join(" · ");
+  const unaided = task.dataset.held_out && "Label this frame from nothing: it measures a model";
+  const about = [task.frame && task.dataset.name, author, unaided];
+  find("#about", HTMLElement).textContent = about.filter(Boolean).join(" · ");
   Object.assign(find("#frame-state", HTMLElement), { textContent: state, className: `badge ${tone}` });
   find("#finish-label", HTMLElement).textContent = task.can_edit ? (task.can_review ? "Accept" : "Submit") : "Go on";
   find("#hint", HTMLElement).textContent = canEdit ? HINTS[tool] : "These labels can be looked at, but not changed.";
+  for (const help of document.querySelectorAll("[data-assisted]"))
+    help.toggleAttribute("hidden", task.dataset.held_out);
   find("#stage", HTMLElement).dataset.tool = tool;
   if (sheet.state === "taken") notify("taken", "warning", `${sheet.reason} Press Ctrl+Enter to go on.`);
   else dismiss("taken");

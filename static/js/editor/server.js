@@ -13,7 +13,7 @@ import { find } from "../dom.js";
  * @property {string} image
  * @property {number} width
  * @property {number} height
- * @property {{id: number, name: string}} dataset
+ * @property {{id: number, name: string, held_out: boolean}} dataset
  * @property {number} min_box_px
  * @property {string} size_rule
  * @property {number} revision

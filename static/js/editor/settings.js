@@ -35,7 +35,7 @@ export function applySettings(editor, report) {
 
   editor.on("open", async () => {
     const { task, sheet } = editor;
-    if (!task.can_edit || ["submitted", "accepted"].includes(task.state)) return;
+    if (!task.can_edit || task.dataset.held_out || ["submitted", "accepted"].includes(task.state)) return;
     await afterPaint();
     if (editor.sheet !== sheet) return;
     lookAhead(editor);

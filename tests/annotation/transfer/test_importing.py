@@ -81,7 +81,7 @@ def test_another_picture_of_the_same_name_is_another_frame(bring_in):
     assert stored_marks() == {"a.jpg": PERSON, "b.jpg": [], "set2/a.jpg": [{"head": [0, 0, 40, 40]}]}
 
 
-@pytest.mark.parametrize("format", WRITTEN)
+@pytest.mark.parametrize("format", [name for name in WRITTEN if not WRITTEN[name].of_captions])
 def test_an_export_goes_back_onto_its_own_frames(bring_in, send_out, format):
     bring_in(SET | {"images/a.jpg": jpeg(10, (1600, 800))}, "--fit")
     before, files = stored_marks(), send_out(format)

@@ -16,6 +16,7 @@ from vision.formats.writing import Item
 from vision.labels import MARKS, PARTS, boxes_of, clean
 
 SIZE = (704, 576)
+OF_PEOPLE = [name for name, format in WRITTEN.items() if not format.of_captions]
 IMAGE = jpeg(size=SIZE)
 NAMES = ["a.jpg", "gate 2/b.JPG", "café, 東京 & co.jpeg", "=1+1.jpg", "v1.2.jpg", "000011.jpg"]
 
@@ -79,7 +80,7 @@ def held(labels, lacks, tracks):
     return sorted(rows, key=str), [] if "ignored" in lacks else sorted(labels["ignored"]), labels["nobody"]
 
 
-@pytest.mark.parametrize("name", WRITTEN)
+@pytest.mark.parametrize("name", OF_PEOPLE)
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(chosen=items())
 def test_export_then_import_gives_back_what_the_format_holds(tmp_path_factory, name, chosen):
@@ -108,7 +109,8 @@ def test_the_report_says_what_the_format_could_not_hold():
     chosen = one_frame(whole, {"point": [5, 5]}, ignored=[[0, 0, 9, 9]])
     chosen.append(Item("b.jpg", "stored.jpg", SIZE, clean({"people": [{"point": [5, 5]}]}, SIZE)))
     lost = {
-        name: {row["what"]: row["count"] for row in exported(name, chosen)[1]["not_held"]} for name in WRITTEN
+        name: {row["what"]: row["count"] for row in exported(name, chosen)[1]["not_held"]}
+        for name in OF_PEOPLE
     }
     assert lost["coco"] == lost["cvat"] == {}
     assert lost["yolo"] == {"point": 2, "ignored": 1, "occluded": 1, "track": 1, "links": 1, "frames": 1}
