@@ -49,9 +49,10 @@ def _follow(job: Job, child: Child, on_log: Callable[[str], None]) -> None:
     heard = job.log.reverse().values_list("pk", flat=True).first() or 0
     child.line.send((job.pk, job.attempt))
     with progress_bar(job.title) as show_progress:
-        while not child.line.poll(settings.JOB_HEARTBEAT.total_seconds()) and claims.beat(job):
-            if not child.is_alive:
-                return
+        ended = False
+        while not ended:
+            ended = child.line.poll(settings.JOB_HEARTBEAT.total_seconds())
+            ended = ended or not (child.is_alive and claims.beat(job))
             for line in job.log.filter(pk__gt=heard):
                 on_log(line.text)
                 heard = line.pk

@@ -83,7 +83,7 @@ def cut(job: Running, dataset: Dataset, recording: Recording, picked: Picked | N
 
 
 def _add(job: Running, dataset: Dataset, recording_id: int, frames: list[Frame]) -> int:
-    with work.adding(job, [str(frame.image) for frame in frames]) as used:
+    with work.adding(job, [str(frame.image) for frame in frames], pk=dataset.pk) as used:
         # Its time may have been corrected since the job began.
         recording = Recording.objects.select_for_update().filter(pk=recording_id).first()
         if recording is None:

@@ -46,19 +46,22 @@ def just_ended(jobs: JobQuerySet) -> Job | None:
     return jobs.filter(news, pk__in=latest, finished_at__gt=timezone.now() - NEWS_FOR).defer("args").first()
 
 
-def dataset_of(job: Running) -> Dataset:
-    if dataset := Dataset.objects.filter(pk=job.args["dataset"]).first():
+def dataset_of(job: Running, pk: int = 0) -> Dataset:
+    if dataset := Dataset.objects.filter(pk=pk or job.args["dataset"]).first():
         return dataset
     raise BadInput("The dataset has been deleted.")
 
 
 @contextmanager
-def adding(job: Running, images: list[str], checkpoint: Any = None) -> Iterator[set[str]]:
-    """A transaction that adds frames. Of the stored `images`, only those put in its set outlast it."""
+def adding(job: Running, images: list[str], checkpoint: Any = None, pk: int = 0) -> Iterator[set[str]]:
+    """A transaction that adds frames. Of the stored `images`, only those put in its set outlast it.
+
+    `pk` is the dataset's, for a job that works on several.
+    """
     used: set[str] = set()
     try:
         with job.commit(checkpoint):
-            Dataset.objects.select_for_update().filter(pk=dataset_of(job).pk).get()
+            Dataset.objects.select_for_update().filter(pk=dataset_of(job, pk).pk).get()
             yield used
     except BaseException:
         discard_images(images)

@@ -88,10 +88,9 @@ def _choose(job: Running, improvement: Improvement) -> None:
     total_s = sum(recording.duration_s for recording in recordings)
     kept_apart, fresh = _moments(held_out.frames.all()), seen[:0]
     if not kept_apart:
-        # A model may have learned any frame that has labels.
-        unseen = _away_from(
-            seen, _moments(Frame.objects.labelled().filter(recording__in=recordings)), INSTANT_S
-        )
+        # A model may have learned any frame that has labels, or may yet learn one that was picked for it.
+        labelled = Frame.objects.labelled().filter(recording__in=recordings)
+        unseen = _away_from(seen, _moments(labelled) + _moments(training.frames.all()), INSTANT_S)
         if len(unseen) < len(BLOCK_RANKS):
             raise BadInput(
                 f"{improvement.camera} has too little footage that no dataset has labelled. Upload more."

@@ -73,7 +73,7 @@ class Command(BaseCommand):
         job = attend(run.job, lambda line: print(line, file=sys.stderr, flush=True) if shown else None)
         run = Run.objects.for_listing().get(pk=run.pk)
         if job.state != Job.State.DONE:
-            if job.message.startswith("Unexpected"):
+            if job.message.startswith("Unexpected") and not shown:
                 print(*job.log.values_list("text", flat=True), sep="\n", file=sys.stderr)
             raise BadInput(run.failure or f"{run} was stopped from elsewhere, and is now {job.state}.")
         result = _result(run)
