@@ -1,1 +1,1 @@
-"""Labelled spans of video, from folders, annotators and verdicts."""
+"""Datasets of short videos, each with or without a fight."""

@@ -1,4 +1,4 @@
-"""Reads the CSV that says where and when stills were taken, and finds the file that each row is about."""
+"""Reads a CSV with a row for each still or clip, and finds the file that each row is about."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from footage.names import name_key, tidy
 from vision.errors import BadInput
@@ -38,13 +39,27 @@ class Row:
     table: str
     number: int
     file: str
-    camera: str
-    time: str
-    zone: str
-    split: str
+    camera: str = ""
+    time: str = ""
+    zone: str = ""
+    split: str = ""
 
     def __str__(self) -> str:
         return f"{self.table}, row {self.number}"
+
+
+class Layout(NamedTuple):
+    headings: dict[str, str]
+    telling: tuple[str, ...]  # a header has a "file" column and one of these
+
+
+class Table(NamedTuple):
+    cells: Iterator[tuple[int, dict[str, str]]]  # of each row, with its number
+    headings: dict[str, str]  # as the file spells them
+    unused: list[str]
+
+
+STILLS = Layout(HEADINGS, ("camera", "time", "date", "split"))
 
 
 def is_table(name: str) -> bool:
@@ -53,11 +68,32 @@ def is_table(name: str) -> bool:
 
 def read_table(name: str, text: str) -> tuple[list[Row], list[str]]:
     """Its rows, and the headings that mean nothing here."""
-    lines, header, columns = _open(name, text)
-    in_utc = any(
-        re.search("utc|gmt", header[columns[key]], re.I) for key in ("time", "date") if key in columns
-    )
+    table = open_table(name, text, STILLS)
+    in_utc = any(re.search("utc|gmt", table.headings.get(key, ""), re.I) for key in ("time", "date"))
     rows = []
+    for number, cells in table.cells:
+        file, camera, site, time, date, zone, split = (cells.get(key, "") for key in HEADINGS)
+        camera = f"{site}/{camera}" if site and camera else camera
+        rows.append(
+            Row(name, number, file, camera, _joined(date, time), zone or ("UTC" if in_utc else ""), split)
+        )
+    return rows, table.unused
+
+
+def open_table(name: str, text: str, layout: Layout) -> Table:
+    lines, header, columns = _open(name, text, layout)
+    unused = [
+        tidy(heading) for at, heading in enumerate(header) if at not in columns.values() and tidy(heading)
+    ]
+    return Table(
+        _cells(name, lines, header, columns), {key: header[at] for key, at in columns.items()}, unused
+    )
+
+
+def _cells(
+    name: str, lines: Iterator[tuple[int, list[str]]], header: list[str], columns: dict[str, int]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    count = 0
     for number, line in lines:
         cells = {key: _cell(line[at]) for key, at in columns.items() if at < len(line)}
         if not any(cells.values()) or line == header or (line[0].startswith("#") and not any(line[1:])):
@@ -67,17 +103,11 @@ def read_table(name: str, text: str) -> tuple[list[Row], list[str]]:
             raise BadInput(
                 f"{where} has more cells than the header. Put a value that holds the separator in quotes."
             )
-        if cells.get("split") and _word(cells["split"]) not in SPLITS:
+        if cells.get("split") and bare(cells["split"]) not in SPLITS:
             raise BadInput(f"{where}: the split “{cells['split']}” is none of train, val and test.")
-        file, camera, site, time, date, zone, split = (cells.get(key, "") for key in HEADINGS)
-        camera = f"{site}/{camera}" if site and camera else camera
-        zone = zone or ("UTC" if in_utc else "")
-        rows.append(Row(name, number, file, camera, _joined(date, time), zone, SPLITS.get(_word(split), "")))
-        if len(rows) > MAX_ROWS:
+        if (count := count + 1) > MAX_ROWS:
             raise BadInput(f"{name} has more than the limit of {MAX_ROWS:,} rows.")
-    return rows, [
-        tidy(heading) for at, heading in enumerate(header) if at not in columns.values() and tidy(heading)
-    ]
+        yield number, {**cells, "split": SPLITS.get(bare(cells.get("split", "")), "")}
 
 
 class Paths:
@@ -112,23 +142,26 @@ class Paths:
         return found[0] if found else None
 
 
-def _open(name: str, text: str) -> tuple[Iterator[tuple[int, list[str]]], list[str], dict[str, int]]:
+def _open(
+    name: str, text: str, layout: Layout
+) -> tuple[Iterator[tuple[int, list[str]]], list[str], dict[str, int]]:
     """The separator is the one that makes a header of one of the first rows."""
     for separator in SEPARATORS:
         lines = _lines(name, text, separator)
         for number, line in islice(lines, HEADER_WITHIN):
-            keys = [re.sub("utc|gmt", "", _word(re.sub(r"[(\[].*", "", heading))) for heading in line]
+            keys = [re.sub("utc|gmt", "", bare(re.sub(r"[(\[].*", "", heading))) for heading in line]
             found = {
                 key: next((word for word in words.split() if word in keys), "")
-                for key, words in HEADINGS.items()
+                for key, words in layout.headings.items()
             }
             used = {key: word for key, word in found.items() if word}
-            if "file" in used and used.keys() & {"camera", "time", "date", "split"}:
+            if "file" in used and used.keys() & set(layout.telling):
                 if twice := next((word for word in used.values() if keys.count(word) > 1), None):
                     raise BadInput(f"{name}, row {number}: two columns are headed “{twice}”.")
                 return _checked(name, lines), line, {key: keys.index(word) for key, word in used.items()}
+    *some, last = (f"“{key}”" for key in layout.telling if key != "date")
     raise BadInput(
-        f"{name} has no header row that names a “file” column and a “camera”, “time” or “split” column."
+        f"{name} has no header row that names a “file” column and a {', '.join(some)} or {last} column."
     )
 
 
@@ -145,7 +178,7 @@ def _lines(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str
 def _checked(name: str, lines: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """A quotation mark that is never closed swallows the rows after it, which must not pass unseen."""
     for number, line in lines:
-        if any(re.search(r"(?i)\n.*\.(jpe?g|png)[,;\t|]", cell) for cell in line):
+        if any(re.search(r"(?i)\n.*\.(jpe?g|png|mp4|avi)[,;\t|]", cell) for cell in line):
             raise BadInput(f"{name}, row {number} has a quotation mark that is not closed.")
         yield number, line
 
@@ -156,7 +189,7 @@ def _cell(text: str) -> str:
     return "" if text.casefold() in BLANKS else text
 
 
-def _word(text: str) -> str:
+def bare(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
 
 

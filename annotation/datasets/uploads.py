@@ -1,10 +1,11 @@
-"""The files of an upload of stills, while they arrive. On disk each goes by a hash, never by its own name."""
+"""The files of an upload, while they arrive. On disk each goes by a hash, never by its own name."""
 
 import hashlib
 import shutil
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
+from typing import Protocol
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -24,12 +25,22 @@ OPTIONS = ["camera_name", "folders_are_cameras", "date_order"]
 COUNTS = ["added", "with_camera", "with_time", "updated", "skipped", "near_duplicates"]
 
 
-def is_open(upload: StillUpload) -> bool:
+class Staged(Protocol):
+    """An upload of stills or of clips."""
+
+    @property
+    def folder(self) -> Path: ...
+
+    @property
+    def job(self) -> Job | None: ...
+
+
+def is_open(upload: Staged) -> bool:
     """Whether files and options can change: before the job, and after one that did not finish."""
     return upload.job is None or upload.job.can_retry
 
 
-def receive(upload: StillUpload, name: str, size_bytes: int, offset: int, chunk: bytes) -> None:
+def receive(upload: Staged, name: str, size_bytes: int, offset: int, chunk: bytes) -> None:
     """Writes a chunk, which may be sent again. A whole file replaces an earlier one of its name."""
     name, path = _place(upload, name)
     if size_bytes > MAX_FILE_BYTES:
@@ -51,7 +62,7 @@ def receive(upload: StillUpload, name: str, size_bytes: int, offset: int, chunk:
         part.replace(path)
 
 
-def receive_whole(upload: StillUpload, files: Iterable[UploadedFile]) -> None:
+def receive_whole(upload: Staged, files: Iterable[UploadedFile]) -> None:
     seen: Counter[str] = Counter()
     for file in files:
         name = PurePosixPath(tidy(file.name or ""))
@@ -63,15 +74,24 @@ def receive_whole(upload: StillUpload, files: Iterable[UploadedFile]) -> None:
             offset += len(chunk)
 
 
-def remove(upload: StillUpload, name: str) -> None:
+def remove(upload: Staged, name: str) -> None:
     path = _place(upload, name)[1]
     for suffix in (".name", ".part", ""):
         path.with_suffix(suffix).unlink(missing_ok=True)
 
 
-def files_of(upload: StillUpload) -> dict[str, Path]:
+def files_of(upload: Staged) -> dict[str, Path]:
     """By name. The path does not exist for a file that has not arrived in full."""
     return {note.read_text("utf-8"): note.with_suffix("") for note in upload.folder.glob("*.name")}
+
+
+def staged_bytes(upload: Staged) -> int:
+    """Asked as the upload starts, which keeps its files for another day."""
+    size_bytes = sum(path.stat().st_size for path in upload.folder.glob("*"))
+    if not size_bytes:
+        raise BadInput("This upload has no files. They are kept for a day after the last one came.")
+    upload.folder.touch()
+    return size_bytes
 
 
 @transaction.atomic
@@ -79,10 +99,7 @@ def start(upload: StillUpload, by: User) -> Job:
     upload.refresh_from_db(fields=["job"], from_queryset=StillUpload.objects.select_for_update())
     if upload.job and not is_open(upload):
         return upload.job
-    size_bytes = sum(path.stat().st_size for path in upload.folder.glob("*"))
-    if not size_bytes:
-        raise BadInput("This upload has no files. They are kept for a day after the last one came.")
-    upload.folder.touch()
+    size_bytes = staged_bytes(upload)
     audit.record(by, "added stills", upload.dataset)
     upload.remarks.all().delete()
     vars(upload).update(dict.fromkeys(COUNTS, 0))
@@ -93,12 +110,12 @@ def start(upload: StillUpload, by: User) -> Job:
     return job
 
 
-def discard_files(upload: StillUpload) -> None:
+def discard_files(upload: Staged) -> None:
     folder = upload.folder  # Django clears the key, which is in the path, before the commit.
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
-def _place(upload: StillUpload, name: str) -> tuple[str, Path]:
+def _place(upload: Staged, name: str) -> tuple[str, Path]:
     if not is_open(upload):
         raise BadInput("This upload has been started, so its files cannot change. Make a new one.")
     parts = [part for part in tidy(name).replace("\\", "/").split("/") if part not in ("", ".")]

@@ -6,13 +6,22 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from annotation.clips import imports as clips
 from annotation.transfer.imports import import_now
+from vision.errors import BadInput
 from vision.formats.classes import TARGETS, parse_map
 from vision.formats.table import READ
 
+SHOWN_NOTES = 10
+PEOPLE = (
+    "Imported {people:,} people: {boxes:,} boxes ({small:,} small), {points:,} head points",
+    "{ignored:,} ignored regions; {empty:,} frames with nobody, {unlabelled:,} unlabelled",
+)
+CAPTIONS = ("Imported {captions:,} captions; {unlabelled:,} frames have none",)
+
 
 class Command(BaseCommand):
-    help = "Imports labels from a folder, a zip or a label file."
+    help = "Imports labels from a folder, a zip or a label file, or clips from folders by class."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", metavar="PATH", type=Path)
@@ -22,9 +31,18 @@ class Command(BaseCommand):
             action="append",
             default=[],
             metavar="NAME=PART",
-            help=f"What a class stands for: {', '.join(TARGETS)}. Usual names need none.",
+            help=f"What a class stands for: {', '.join(TARGETS)}. For clips: fight, calm, unlabelled or skip."
+            " Usual names need none.",
         )
-        parser.add_argument("--format", default="", help=f"If PATH holds several: {', '.join(READ)}.")
+        parser.add_argument(
+            "--sources",
+            action="append",
+            default=[],
+            type=Path,
+            metavar="CSV",
+            help="For clips: a table of each one's source, class or split. One inside PATH needs no option.",
+        )
+        parser.add_argument("--format", default="", help=f"If PATH holds several: {', '.join(READ)}, clips.")
         parser.add_argument(
             "--model-labelled",
             nargs="?",
@@ -38,6 +56,26 @@ class Command(BaseCommand):
         parser.add_argument("--json", action="store_true", help="Print the whole report as JSON.")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        told = options["format"].casefold() == "clips" or options["sources"]
+        if told or (not options["format"] and clips.holds_clips(options["path"], options["dataset"])):
+            self.import_clips(options)
+        else:
+            self.import_frames(options)
+
+    def import_clips(self, options: dict[str, Any]) -> None:
+        if options["model_labelled"] or options["fit"]:
+            raise BadInput("--model-labelled and --fit are for frames, and these are clips.")
+        pairs = [text.rpartition("=")[::2] for text in options["map"]]
+        row = clips.import_now(
+            options["path"], options["dataset"], options["sources"], pairs, options["preview"]
+        )
+        report = {**(row.report or {}), **({"url": row.get_absolute_url()} if row.dataset else {})}
+        self.write(json.dumps(report) if options["json"] else None, readable_clips(report))
+
+    def write(self, as_json: str | None, lines: Iterator[str]) -> None:
+        self.stdout.write(as_json or "\n".join("".join(filter(str.isprintable, line)) for line in lines))
+
+    def import_frames(self, options: dict[str, Any]) -> None:
         row = import_now(
             options["path"],
             options["dataset"],
@@ -53,10 +91,27 @@ class Command(BaseCommand):
         }
         if row.report:
             report["url"] = row.get_absolute_url()
-        if options["json"]:
-            self.stdout.write(json.dumps({**report, "notes": [note._asdict() for note in row.notes]}))
-        else:
-            self.stdout.write("\n".join("".join(filter(str.isprintable, line)) for line in readable(report)))
+        as_json = (
+            json.dumps({**report, "notes": [note._asdict() for note in row.notes]})
+            if options["json"]
+            else None
+        )
+        self.write(as_json, readable(report))
+
+
+def readable_clips(report: dict[str, Any]) -> Iterator[str]:
+    yield "{clips:,} clips: {fight:,} with a fight, {calm:,} without, {unlabelled:,} unlabelled".format(
+        **report
+    )
+    yield "{sources:,} sources; {without_source:,} clips have none, and count as one each".format(**report)
+    if "url" in report:
+        yield "“{dataset}”: {added:,} clips added, {updated:,} updated, {unchanged:,} unchanged".format(
+            **report
+        )
+    for note in report["notes"][:SHOWN_NOTES]:
+        yield f"{note['action'].capitalize()} {note['file']}: {note['why']}"
+    if len(report["notes"]) > SHOWN_NOTES:
+        yield f"--json lists all {len(report['notes']):,} notes."
 
 
 def readable(report: dict[str, Any]) -> Iterator[str]:
@@ -72,12 +127,7 @@ def readable(report: dict[str, Any]) -> Iterator[str]:
         yield "“{dataset}”: {added:,} frames added, {updated:,} updated, {unchanged:,} unchanged".format(
             **report
         )
-        yield "Imported {people:,} people: {boxes:,} boxes ({small:,} small), {points:,} head points".format(
-            **report
-        )
-        yield "{ignored:,} ignored regions; {empty:,} frames with nobody, {unlabelled:,} unlabelled".format(
-            **report
-        )
+        yield from (line.format(**report) for line in (CAPTIONS if "captions" in report else PEOPLE))
     else:
         yield "Nothing was imported."
     for reason in report["reasons"]:
