@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Final, Literal
 
 import orjson
 from pydantic import BaseModel, Field, JsonValue, StringConstraints, ValidationError
@@ -22,9 +22,10 @@ from vision.kinds.table import TABLE
 
 MANIFEST = "manifest.json"
 FILES = "model/"
-FORMAT, FORMAT_VERSION = "crowdlens-model", 1
-MAX_BUNDLE_BYTES = 250 * 10**6
-MAX_UNPACKED_BYTES = 500 * 10**6
+FORMAT: Final = "crowdlens-model"
+FORMAT_VERSION = 1
+MAX_BUNDLE_BYTES = 260 * 10**6  # in one request
+MAX_UNPACKED_BYTES = 900 * 10**6
 MAX_MANIFEST_BYTES = 20 * 10**6
 MAX_FILES = 200
 FILE_NAME = re.compile(r"(\w[\w.-]{0,39}/){0,3}\w[\w.-]{0,59}", re.ASCII)
@@ -58,10 +59,8 @@ class Manifest(BaseModel):
 
 def write_bundle(model: Model, out: IO[bytes]) -> None:
     files = files_in(model.stored().folder)
-    if not files:
-        raise BadInput(f"The files of {model} are missing from the storage. Restore them from a backup.")
     manifest = Manifest(
-        format="crowdlens-model",
+        format=FORMAT,
         format_version=FORMAT_VERSION,
         ancestors=[
             Ancestor(name=one.name, kind=one.kind, version=one.version) for one in ancestors_of(model)
@@ -132,7 +131,7 @@ def _manifest_of(archive: Archive, root: str) -> Manifest:
     if archive.size(root + MANIFEST) > MAX_MANIFEST_BYTES:
         raise BadInput(f"The manifest of {title} is over the limit of {MAX_MANIFEST_BYTES // 10**6} MB.")
     try:
-        given = orjson.loads(archive.read(root + MANIFEST))
+        given = orjson.loads(archive.text(root + MANIFEST))
     except orjson.JSONDecodeError:
         raise BadInput(f"{title} is damaged: its manifest is not JSON.") from None
     if not isinstance(given, dict) or given.get("format") != FORMAT:

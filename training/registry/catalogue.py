@@ -32,7 +32,7 @@ def model_named(name: str) -> Model:
     if model := all_models().filter(key=name_key(name)).first():
         return model
     known = ", ".join(Model.objects.values_list("name", flat=True)[:20])
-    raise BadInput(f"There is no model named {name!r}. There are: {known}.")
+    raise BadInput(f"There is no model named {name!r}. The models are: {known}.")
 
 
 @transaction.atomic

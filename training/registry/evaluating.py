@@ -68,7 +68,9 @@ def score(
         "version": model.version,
         "test_key": testsets.key_of(test.items),
     }
-    if not again and (earlier := Evaluation.objects.filter(**identity).first()):
+    earlier = Evaluation.objects.filter(**identity).first()
+    # The gallery of another dataset with the same content would open the wrong frames.
+    if earlier and not again and earlier.snapshot.datasets == test.snapshot.datasets:
         return earlier
     report = kind_named(model.kind).evaluate(model.stored().load(), test.items, progress or (lambda _: None))
     details = orjson.loads(
@@ -88,7 +90,10 @@ def score(
         "created_by": by,
     }
     with job.commit():
-        return Evaluation.objects.update_or_create(**identity, defaults=results)[0]
+        evaluation, _ = Evaluation.objects.update_or_create(**identity, defaults=results)
+        if earlier:
+            testsets.discard_if_unused(earlier.snapshot)
+    return evaluation
 
 
 def request_evaluation(

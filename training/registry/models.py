@@ -11,6 +11,7 @@ from accounts.models import User
 from footage.models import Camera, Named
 from training.registry.roles import ROLE_TITLES
 from training.snapshots.models import Snapshot
+from vision.errors import BadInput
 from vision.kinds.roles import Role
 from vision.kinds.stored import Stored
 from vision.starter.models import STARTERS
@@ -73,6 +74,8 @@ class Model(Named):
         if self.is_starter:
             return next(starter for starter in STARTERS.values() if starter.name == self.name)
         stored = Stored(self.name, self.kind, Path(default_storage.path(self.folder)))
+        if not stored.folder.is_dir():
+            raise BadInput(f"The files of the model {self} are missing. Restore them, or use another model.")
         vars(stored)["version"] = self.version  # Otherwise every file is read to find it.
         return stored
 

@@ -28,8 +28,7 @@ def card_html(model: Model) -> str:
     """A starter's card, without its title, and with its headings a level down."""
     from markdown_it import MarkdownIt
 
-    card = model.stored().folder / CARD_FILE
-    if not (model.is_starter and card.exists()):
+    if not (model.is_starter and (card := model.stored().folder / CARD_FILE).exists()):
         return ""
     text = card.read_text(encoding="utf-8").partition("\n")[2].replace("\n## ", "\n### ")
     return mark_safe(MarkdownIt("js-default").render(text))

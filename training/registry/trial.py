@@ -5,9 +5,11 @@ If that fails, it prints why and exits with 1. It needs no Django.
 
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import onnx
 from google.protobuf.message import DecodeError, Message
@@ -71,10 +73,22 @@ def _class(model: Any) -> float:
     return float(model.chance_in(Trajectory.from_label(walk)))
 
 
+def _watch(model: Any) -> float:
+    """A still view would be given to no classifier, so a square in it goes to and fro."""
+    with ThreadPoolExecutor(1) as pool:
+        watch, sightings = model.watch(pool), []
+        for sample in range(10):
+            grey, x = cv2.blur(PICTURE[..., 0], (5, 5)), 130 + 12 * (sample % 3)
+            grey[100:190, x : x + 70] = cv2.resize(PICTURE[:9, :7, 1], (70, 90))
+            sightings.append(watch.see(sample / 5, grey))
+        return float(sum(sighting.result().confidence for sighting in sightings))
+
+
 TRIALS: dict[Material, Callable[[Any], float]] = {
     Material.PEOPLE: _count,
     Material.CAPTIONS: _caption,
     Material.TRAJECTORIES: _class,
+    Material.CLIPS: _watch,
 }
 
 

@@ -17,7 +17,7 @@ from footage.files import check_room, incoming, scratch_file, store
 from footage.names import file_name
 from jobs.models import Job
 from jobs.registry import Running
-from jobs.submit import enqueue
+from jobs.submit import enqueue, run_now
 from training.registry import bundles, registering
 from training.registry.handlers import UPLOAD
 from training.registry.models import Model
@@ -32,7 +32,10 @@ TRIAL_S = 180
 def upload(file: UploadedFile, name: str, by: User) -> Job:
     title, size_bytes = file_name(file.name or ""), file.size or 0
     if size_bytes > bundles.MAX_BUNDLE_BYTES:
-        raise BadInput(f"{title} is over the limit of {bundles.MAX_BUNDLE_BYTES // 10**6} MB for a bundle.")
+        raise BadInput(
+            f"{title} is over the limit of {bundles.MAX_BUNDLE_BYTES // 10**6} MB for an upload."
+            " Use `crowdlens import_model` on the server."
+        )
     if name:
         check_name(name)
     check_room(size_bytes)
@@ -45,7 +48,21 @@ def upload(file: UploadedFile, name: str, by: User) -> Job:
     return enqueue(UPLOAD, {"file": waiting, "title": title, "name": name}, title=f"Check {title}", by=by)
 
 
+def import_now(path: Path, name: str) -> Model:
+    if not path.is_file():
+        raise BadInput(f"There is no file {path}.")
+    if name:
+        check_name(name)
+    title = file_name(path.name)
+    job = run_now(UPLOAD, {"path": str(path.resolve()), "title": title, "name": name}, title=f"Check {title}")
+    assert job.checkpoint
+    return Model.objects.get(pk=job.checkpoint["model"])
+
+
 def perform(job: Running) -> None:
+    if "path" in job.args:
+        _take_in(job, Path(job.args["path"]))
+        return
     waiting = job.args["file"]
     if job.checkpoint is None:
         if not default_storage.exists(waiting):

@@ -9,7 +9,7 @@ for (const input of document.querySelectorAll("input")) {
   if (!limit) continue;
   input.addEventListener("change", () => {
     const isTooLarge = (input.files?.[0]?.size ?? 0) > limit;
-    input.setCustomValidity(isTooLarge ? `A bundle can have up to ${limit / 1e6} MB.` : "");
+    input.setCustomValidity(isTooLarge ? `An upload can have ${limit / 1e6} MB. Use “crowdlens import_model” on the server.` : "");
     input.reportValidity();
   });
 }

@@ -159,6 +159,13 @@ def test_each_frame_is_pre_labelled_by_the_model_of_its_camera(client_as, run_jo
     assert tab.get("detections/").json()["detections"] is None
 
 
+def test_a_held_out_frame_gets_no_help_from_a_model(client_as):
+    tab = labelling.Tab.visit(client_as("lead"), labelling.make_dataset(1, held_out=True).frames.get())
+    reply = tab.post("detections").json()
+    assert (reply["job"], reply["detections"]["labels"]["people"]) == (None, [])
+    assert not Job.objects.exists()
+
+
 def test_stills_are_counted_by_the_named_model_or_else_the_active_one(ml):
     image = make_dataset(numbers=[0]).frames.get().image
     activate(make_model("shared", 22), confirmed=True)

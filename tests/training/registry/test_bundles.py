@@ -6,6 +6,7 @@ from io import BytesIO
 import onnx
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from onnx import helper
 
 from tests.training.registry.making import evaluate, graph_counting, make_dataset, make_model, write_model
@@ -90,6 +91,14 @@ def test_a_bad_bundle_is_refused_with_advice_and_changes_nothing(ml, run_jobs, f
         assert cause in message
         assert "Download the model again" in message or "Upgrade" in message
     assert (Model.objects.count(), set(media_root.rglob("*.*"))) == before
+
+
+def test_the_command_takes_a_bundle_whose_manifest_was_saved_by_notepad(files, tmp_path, capsys):
+    path = tmp_path / "model one.ZIP"
+    path.write_bytes(zipped(files | {"manifest.json": files["manifest.json"].decode().encode("utf-8-sig")}))
+    call_command("import_model", path, "--json")
+    assert json.loads(capsys.readouterr().out)["model"] == "Gate/Süd-2"
+    assert path.exists()
 
 
 def test_limits_are_checked_before_anything_is_unpacked(ml, files, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -8,9 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from tests.training.registry.making import checksum, evaluate, make_dataset, make_model, write_model
 from training.registry import registering
 from training.registry.activating import activate
+from training.registry.active import models_for
 from training.registry.catalogue import model_named
 from training.registry.evaluating import request_evaluation
 from training.registry.models import Evaluation, Model
+from vision.errors import BadInput
 from vision.kinds.roles import Role
 from vision.starter.models import PEOPLE, STARTERS
 
@@ -50,6 +53,17 @@ def test_a_model_that_is_not_registered_leaves_no_files(tmp_path, media_root):
     assert list((media_root / "models").iterdir()) == []
 
 
+def test_a_model_whose_files_are_lost_says_so_and_can_be_rolled_back(ml):
+    model = make_model("lost")
+    [activation, _] = activate(model, confirmed=True)
+    shutil.rmtree(model.stored().folder)
+    with pytest.raises(BadInput, match="files of the model lost are missing"):
+        models_for(None)
+    assert ml.get(model.get_absolute_url()).status_code == 200
+    assert "Rolled back" in ml.post(f"/models/history/{activation.pk}/roll-back/", follow=True).text
+    assert models_for(None).by_role == STARTERS
+
+
 def test_renaming(ml):
     model, starter = make_model("one"), model_named("starter")
     make_model("two")
@@ -72,10 +86,11 @@ def test_a_model_that_something_needs_is_not_deleted(ml, django_capture_on_commi
     for model, cause in {**causes, model_named("starter"): "part of the product"}.items():
         assert cause in ml.get(f"/models/{model.pk}/delete/").text
         assert cause in ml.delete(f"/api/models/{model.pk}/").json()["detail"]
+    folder = child.stored().folder
     with django_capture_on_commit_callbacks(execute=True):
         ml.post(f"/models/{child.pk}/delete/")
     assert not Model.objects.filter(name="child").exists()
-    assert not child.stored().folder.exists()
+    assert not folder.exists()
     assert parent.stored().folder.exists()
 
 

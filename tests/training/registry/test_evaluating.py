@@ -65,12 +65,13 @@ def test_other_labels_on_the_same_frames_are_another_test_set(run_jobs):
     sets = [make_dataset("One"), make_dataset("Copy"), make_dataset("Relabelled", crowd=25)]
     one, copy, relabelled = (evaluate(run_jobs, [model], dataset)[0].test_key for dataset in sets)
     assert one == copy != relabelled
+    assert sorted(map(str, Snapshot.objects.all())) == ["Copy", "Relabelled"]
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["nobody", "--dataset", "Platform"], "no model named 'nobody'. There are: "),
+        (["nobody", "--dataset", "Platform"], "no model named 'nobody'. The models are: "),
         (["steady", "--dataset", "Missing"], "no dataset named “Missing”"),
         (["steady", "--dataset", "Empty"], "“Empty” has no accepted labels"),
         (["steady", "--dataset", "Clips"], "clips"),
