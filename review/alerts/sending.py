@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import closing
 from datetime import timedelta
 
 from django.db import connection, transaction
@@ -24,11 +25,28 @@ def dispatch() -> list[threading.Thread]:
     release_held()
     owed = Destination.objects.filter(_is_free(), Exists(_due().filter(destination=OuterRef("pk"))))
     threads = [
-        threading.Thread(target=_drain, args=(pk,), daemon=True) for pk in owed.values_list("pk", flat=True)
+        threading.Thread(target=_drain_alone, args=(pk,), daemon=True)
+        for pk in owed.values_list("pk", flat=True)
     ]
     for thread in threads:
         thread.start()
     return threads
+
+
+def drain(destination_id: int) -> None:
+    """Sends what is due to one destination, unless someone else is doing so."""
+    this = Destination.objects.filter(pk=destination_id)
+    # Retries take turns, so that one message that is always refused does not block the rest.
+    due = (
+        _due().filter(destination=destination_id).order_by(F("tried_at").asc(nulls_first=True), "created_at")
+    )
+    while this.filter(_is_free()).update(busy_until=(lease := timezone.now() + LEASE)):
+        delivery = due.select_related("destination").first()
+        if delivery and delivery.destination:
+            attempt(delivery.destination, delivery)
+        this.filter(busy_until=lease).update(busy_until=None)
+        if delivery is None:
+            return
 
 
 def attempt(destination: Destination, delivery: Delivery) -> str:
@@ -62,19 +80,6 @@ def _due() -> QuerySet[Delivery]:
     )
 
 
-def _drain(destination_id: int) -> None:
-    this = Destination.objects.filter(pk=destination_id)
-    # Retries take turns, so that one message that is always refused does not block the rest.
-    due = (
-        _due().filter(destination=destination_id).order_by(F("tried_at").asc(nulls_first=True), "created_at")
-    )
-    try:
-        while this.filter(_is_free()).update(busy_until=(lease := timezone.now() + LEASE)):
-            delivery = due.select_related("destination").first()
-            if delivery and delivery.destination:
-                attempt(delivery.destination, delivery)
-            this.filter(busy_until=lease).update(busy_until=None)
-            if delivery is None:
-                return
-    finally:
-        connection.close()
+def _drain_alone(destination_id: int) -> None:
+    with closing(connection):
+        drain(destination_id)

@@ -11,6 +11,7 @@ from vision.arrays import Floats, Image, Size
 from vision.boxes import sizes
 from vision.counting.seeing import PeopleModel
 from vision.privacy.heads import find_heads
+from vision.threads import in_threads
 
 HOLD_S = 0.3
 SAMPLES_ACROSS = 6  # at most, of a region with its margin; a face needs twice as many to be recognised
@@ -36,11 +37,15 @@ def masked(pictures: Iterable[Timed], models: Sequence[PeopleModel]) -> Iterator
             masks.popleft()
         return t, bgr, np.maximum.reduce([mask for _, mask in masks])
 
-    for t, bgr in pictures:
+    def find(picture: Timed) -> tuple[float, Image, Mask]:
+        t, bgr = picture
+        return t, bgr, mask_of(find_heads(models, bgr), (bgr.shape[1], bgr.shape[0]))
+
+    for t, bgr, found in in_threads(find, pictures):
         while waiting and t > waiting[0][0] + HOLD_S:
             yield release()
         waiting.append((t, bgr))
-        masks.append((t, mask_of(find_heads(models, bgr), (bgr.shape[1], bgr.shape[0]))))
+        masks.append((t, found))
     while waiting:
         yield release()
 

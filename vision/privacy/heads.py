@@ -16,7 +16,8 @@ MARGIN = 1.4
 PADDING = 0.012  # of the picture's height on each side, since a small head is placed no better than a large
 USUAL_HEAD_CELLS = 2.5
 # Networks miss people close to the camera, so they also see the picture smaller: each scale's least score.
-SCALES = {1.0: 0.08, 0.45: 0.15, 0.2: 0.3}
+SCALES = {1.0: 0.06, 0.45: 0.15, 0.2: 0.3}
+LARGE_PX, LARGE_SCORE = 36, 0.15  # a false find this large would hide whole people, and so the evidence
 MIN_REDUCED_PX = 14  # a head that is smaller in a reduced picture is left to the larger one
 
 
@@ -29,12 +30,16 @@ def find_heads(models: Sequence[PeopleModel], bgr: Image) -> Floats:
         method = cv2.INTER_AREA if bgr.shape[1] > 1.5 * width else cv2.INTER_LINEAR
         bgr = cv2.resize(bgr, (width, height), interpolation=method)
         for model in models:
-            density, boxes, _ = model.see(bgr, size, min_score)
+            seen = model.see(bgr, size, min_score)
+            boxes = seen.boxes
             heads = _boxed_heads(boxes)
+            heights_px = sizes(heads)[:, 1] * height / size[1]
             if scale == 1:
-                regions += [heads, _peaks(density, size, heads[boxes.score >= SURE_SCORE])]
+                regions.append(heads[(heights_px < LARGE_PX) | (boxes.score >= LARGE_SCORE)])
+                if seen.located:
+                    regions.append(_peaks(seen.density, size, heads[boxes.score >= SURE_SCORE]))
             else:
-                regions.append(heads[sizes(heads)[:, 1] * height / size[1] >= MIN_REDUCED_PX])
+                regions.append(heads[heights_px >= MIN_REDUCED_PX])
     found = np.vstack(regions)
     return around(centres(found), sizes(found) * MARGIN + 2 * PADDING * size[1])
 

@@ -22,9 +22,11 @@ from review.reports.scales import ticks
 HEIGHT_MM, AXIS_MM, LABEL_PT = 26, 10, 7
 ROOM_MM = HEIGHT_MM + 17
 
+Range = tuple[float, float]
+
 
 class Axes:
-    def __init__(self, pdf: Document, title: str, x_range: tuple[float, float], highest: float) -> None:
+    def __init__(self, pdf: Document, title: str, x_range: Range, highest: float) -> None:
         pdf.make_room(ROOM_MM)
         pdf.small_print(title)
         self.pdf, self.x_range, self.levels = pdf, x_range, ticks(0, highest)
@@ -58,13 +60,17 @@ class Axes:
         pdf.set_y(self.bottom + 8)
 
 
-def line_chart(pdf: Document, series: Series, x_range: tuple[float, float], incident_s: float) -> None:
+def line_chart(
+    pdf: Document, series: Series, x_range: Range, incident_s: float, gaps: Sequence[Range]
+) -> None:
     """The incident, which starts at zero, is tinted."""
     highest = max(value or 0 for value in [*series.values, series.threshold])
-    title = f"{series.title} ({series.unit})" if series.unit else series.title
+    title = f"{series.title} ({series.unit})" if series.unit not in series.title.lower() else series.title
     title += "" if series.threshold is None else f". The red line is the threshold, {series.threshold:.3g}"
     axes = Axes(pdf, title, x_range, highest)
     axes.fill(0, incident_s, DANGER_SOFT)
+    for gap in gaps:
+        axes.fill(*gap, TINT)
     axes.scale([(t, f"{t:g} s") for t in ticks(*x_range, most=10) if x_range[0] <= t <= x_range[1]])
     if series.threshold is not None:
         axes.across(series.threshold, DANGER)

@@ -11,7 +11,7 @@ from fpdf import FPDF, FontFace
 from review.reports.pdf import fonts
 
 Colour = tuple[int, int, int]
-INK, MUTED, RULE, TINT = (22, 28, 38), (88, 98, 116), (214, 219, 227), (243, 245, 248)
+INK, MUTED, RULE, TINT = (22, 28, 38), (88, 98, 116), (214, 219, 227), (238, 240, 244)
 ACCENT, ACCENT_SOFT = (11, 110, 127), (169, 214, 222)
 DANGER, DANGER_SOFT = (185, 38, 43), (253, 232, 232)
 MARGIN_MM, SIZE_PT, SMALL_PT = 18, 9.5, 8

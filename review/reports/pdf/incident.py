@@ -14,7 +14,7 @@ from review.reports.pdf.charts import ROOM_MM, line_chart
 from review.reports.pdf.document import DANGER, DANGER_SOFT, MARGIN_MM, MUTED, Document
 from review.reports.pictures import BEFORE
 
-STILL_GAP_MM, STILL_HEIGHT_MM = 4, 58
+STILL_GAP_MM, STILL_HEIGHT_MM = 4, 64
 MAX_LISTED = 12
 
 
@@ -112,11 +112,12 @@ def _stills(pdf: Document, camera: Dossier, folder: Path, where: list[float] | N
 
 def _charts(pdf: Document, measured: Measured) -> None:
     source = measured.source
-    pdf.subheading("What was measured", ROOM_MM + 14 if measured.samples else 20)
     if not measured.samples:
         pdf.paragraph("There are no measurements of this time.", colour=MUTED)
         return
-    pdf.small_print("Times are seconds from the start of the incident, which is tinted.")
+    pdf.subheading("What was measured", ROOM_MM + 14)
+    pdf.small_print("Times are seconds from the start of the incident, which is tinted red. Grey is a gap.")
+    gaps = [(measured.seconds(start), measured.seconds(end)) for start, end in measured.gaps]
     first_s, last_s = map(measured.seconds, source.measured_span)
     signals = {series.name: series for series in signals_of(source.incident)} if source.is_own else {}
     threshold = signals.pop("count").threshold if "count" in signals else None
@@ -126,7 +127,11 @@ def _charts(pdf: Document, measured: Measured) -> None:
             for t, value in zip(series.t, series.values, strict=True)
         ]
         line_chart(
-            pdf, series._replace(values=values), (first_s, last_s), measured.seconds(source.incident.ends_at)
+            pdf,
+            series._replace(values=values),
+            (first_s, last_s),
+            measured.seconds(source.incident.ends_at),
+            gaps,
         )
 
 
