@@ -1,7 +1,7 @@
+import gzip
+
 import orjson
 from django.http import HttpResponse
-from django.utils.decorators import method_decorator
-from django.views.decorators.gzip import gzip_page
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics
 from rest_framework.request import Request
@@ -24,7 +24,6 @@ class CamerasView(FootageView):
     pagination_class = None
 
 
-@method_decorator(gzip_page, "dispatch")
 class Timeline(CamerasView):
     @extend_schema(
         parameters=[serializers.TimelineFilterSerializer], responses=serializers.TimelineSerializer
@@ -41,7 +40,11 @@ class Timeline(CamerasView):
         if len(ids) > MAX_CAMERAS:
             raise BadInput(f"There are over {MAX_CAMERAS} cameras. Name up to that many with `camera`.")
         timeline = timeline_of(caller(request), ids, wanted["since"], wanted["until"])
-        return HttpResponse(orjson.dumps(timeline, option=orjson.OPT_SERIALIZE_NUMPY), "application/json")
+        body, headers = orjson.dumps(timeline, option=orjson.OPT_SERIALIZE_NUMPY), {"Vary": "Accept-Encoding"}
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            # At the level that Django's decorator fixes, compressing would take as long as all the rest.
+            body, headers["Content-Encoding"] = gzip.compress(body, 1), "gzip"
+        return HttpResponse(body, "application/json", headers=headers)
 
 
 class Footage(CamerasView):

@@ -1,5 +1,6 @@
 """The morning's summary: a day of every camera, and what still waits for a verdict."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -61,8 +62,13 @@ class Summary:
 def cameras_of(user: User) -> list[Camera]:
     """Each has `latest`: the start of its last minute with data, or None."""
     minutes = Measurement.objects.filter(camera=OuterRef("pk")).order_by("-starts_at")
-    cameras = Camera.objects.visible_to(user).select_related("site").order_by("site__key", "key")
-    return list(cameras.annotate(latest=Subquery(minutes.values("starts_at")[:1])))
+    cameras = Camera.objects.visible_to(user).select_related("site")
+    return sorted(cameras.annotate(latest=Subquery(minutes.values("starts_at")[:1])), key=_place_in_list)
+
+
+def _place_in_list(camera: Camera) -> tuple[str, str]:
+    """By site, and with Gate 9 before Gate 10."""
+    return camera.site.key, re.sub(r"\d+", lambda number: number[0].zfill(12), camera.key)
 
 
 def latest_day(cameras: list[Camera]) -> tuple[datetime, datetime, bool]:

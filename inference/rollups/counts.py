@@ -31,7 +31,8 @@ def counts_between(cameras: Sequence[int], since: datetime, until: datetime, ste
     counts = {}
     for camera in cameras:
         cells = found.get(camera, np.empty((0, 6)))
-        cells = cells[(cells[:, END] > since.timestamp()) & (cells[:, START] < until.timestamp())]
+        first = cells[:, END].searchsorted(since.timestamp(), "right")
+        cells = cells[first : cells[:, START].searchsorted(until.timestamp())]
         counts[camera] = cells if step_s in (CHUNK_S, 60, 3600) else _binned(cells, step_s)
     return counts
 
@@ -39,7 +40,7 @@ def counts_between(cameras: Sequence[int], since: datetime, until: datetime, ste
 def _binned(cells: Cells, step_s: int) -> Cells:
     if not len(cells):
         return cells
-    firsts = np.flatnonzero(np.diff(cells[:, START] // step_s, prepend=-np.inf))
+    firsts = np.flatnonzero(np.diff(np.floor(cells[:, START] / step_s), prepend=-np.inf))
     seconds = np.add.reduceat(cells[:, SECONDS], firsts)
     mean = np.add.reduceat(cells[:, MEAN] * cells[:, SECONDS], firsts) / np.maximum(seconds, 1e-9)
     end, peak, load = (np.maximum.reduceat(cells[:, column], firsts) for column in (END, PEAK, LOAD))

@@ -42,9 +42,10 @@ class Inbox(IncidentView, generics.ListAPIView):
 
     def get_queryset(self) -> QuerySet[Incident]:
         wanted = self.checked(serializers.InboxFilterSerializer, self.request.query_params)
-        return inbox.with_reviews(
-            inbox.in_state(inbox.matching(caller(self.request), wanted), wanted["state"])
-        )
+        return inbox.in_state(inbox.matching(caller(self.request), wanted), wanted["state"])
+
+    def paginate_queryset(self, queryset: Any) -> list[Incident]:
+        return inbox.loaded(super().paginate_queryset(queryset.values_list("pk", flat=True)) or ())
 
     @extend_schema(request=serializers.NewIncidentSerializer, responses={201: ReviewedSerializer})
     def post(self, request: Request) -> Response:

@@ -1,6 +1,7 @@
 """Finding incidents: the inbox's filters and its search."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -58,11 +59,16 @@ def matching(user: User, wanted: dict[str, Any]) -> QuerySet[Incident]:
     return incidents
 
 
+def loaded(chosen: Iterable[int]) -> list[Incident]:
+    """Incidents are chosen before they are joined, since sorting would carry every column along."""
+    ids = list(chosen)
+    by_id = with_reviews(Incident.objects.all()).in_bulk(ids)
+    return [by_id[pk] for pk in ids if pk in by_id]
+
+
 def most_urgent(user: User, limit: int) -> list[Incident]:
-    # Chosen before they are joined, since sorting carries every column along.
-    order = MOST_SEVERE_FIRST, "-starts_at", "-pk"
-    chosen = standing(user).filter(WAITING).order_by(*order).values("pk")[:limit]
-    return list(with_reviews(Incident.objects.filter(pk__in=chosen)).order_by(*order))
+    waiting = standing(user).filter(WAITING).order_by(MOST_SEVERE_FIRST, "-starts_at", "-pk")
+    return loaded(waiting.values_list("pk", flat=True)[:limit])
 
 
 def in_state(incidents: QuerySet[Incident], state: str) -> QuerySet[Incident]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts import audit
 from accounts.models import User
+from annotation.clips.verdicts import label_incident
 from inference.incidents import add_by_hand
 from inference.kinds import Kind
 from inference.models import Incident
@@ -97,6 +98,4 @@ def _settle(incident: Incident, review: Review, by: User) -> None:
     review.revision += (review.verdict, review.assignee_id) != (former_verdict, former_assignee)
     review.save()
     if incident.kind == Kind.FIGHT and review.verdict != former_verdict:
-        from annotation.clips.verdicts import label_incident
-
         label_incident(incident, IS_A_FIGHT.get(review.verdict), by)

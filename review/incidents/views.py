@@ -32,7 +32,7 @@ def inbox(request: SignedInRequest) -> HttpResponse:
     counts, shown = finding.counts_by_state(found), finding.in_state(found, wanted["state"])
     if last := Incident.objects.visible_to(user).filter(pk=wanted.get("before")).first():
         shown = finding.older_than(shown, last)
-    incidents = list(finding.with_reviews(shown)[: INCIDENTS_A_PAGE + 1])
+    incidents = finding.loaded(shown.values_list("pk", flat=True)[: INCIDENTS_A_PAGE + 1])
     context = _desk(user) | {
         "incidents": incidents[:INCIDENTS_A_PAGE],
         "older_than": incidents[INCIDENTS_A_PAGE - 1].pk if len(incidents) > INCIDENTS_A_PAGE else None,

@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 
 from django import template
@@ -26,6 +27,12 @@ def when(incident: Incident) -> str:
     if recording and not recording.time_known:
         return f"{clock_in(incident.start_s or 0, recording)} into {recording}"
     return local_text(incident.starts_at, incident.camera.site.zone)
+
+
+@register.filter
+def gist(sentence: str) -> str:
+    """Without the kind, the camera and the time that open it, for where those are shown beside it."""
+    return re.sub(r"^.*?, (\d\d:\d\d:\d\d|[\d:]+ into the recording)(: |\.$)", "", sentence)
 
 
 @register.filter

@@ -73,6 +73,9 @@ def test_a_manager_uploads_a_clip_sees_it_analysed_and_goes_to_its_incident(port
         rows = list(csv.DictReader(file))
     assert (download.value.suggested_filename, len(rows)) == ("umn_3.csv", 91)
 
+    page.locator("#incidents").get_by_role("link", name="Open").click()
+    expect(page.locator("line-plot").first).to_contain_text("Threshold")
+    page.get_by_role("link", name="Recording", exact=True).click()
     page.get_by_role("link", name="Lobby east").click()
     expect(page.locator(".recording-card")).to_contain_text("1 incident")
 

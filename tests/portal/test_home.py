@@ -41,7 +41,7 @@ def test_a_manager_sees_incidents_in_the_sites_time_with_recordings_and_jobs(cli
     page = client_as("manager").get("/")
     assert list(page.context["incidents"]) == [incidents[2], incidents[1]]
     assert page.context["jobs"]
-    for expected in (f'href="{incidents[1].url}"', "1 Jul 2026, 21:00:01 JST", "clip.mp4"):
+    for expected in (f'href="/incidents/{incidents[1].pk}/"', "1 Jul 2026, 21:00:01 JST", "clip.mp4"):
         assert expected in page.text
     assert "Sudden dispersal" in page.text
     assert "Recent activity" not in page.text
@@ -60,5 +60,5 @@ def test_a_new_installation_says_where_to_start(client_as):
 
 def test_the_query_count_is_fixed(client_as, incidents, django_assert_num_queries):
     client = client_as(*EVERYONE)
-    with django_assert_num_queries(17):
+    with django_assert_num_queries(21):
         client.get("/")

@@ -1,7 +1,18 @@
 from tests.inference.footage import NOON, made_up
 
 TABLE = {
-    f"review:{name}": {"GET": "manager ml"} for name in ("index", "recording", "status", "overlay", "tile")
+    f"review:{name}": {"GET": "manager ml"}
+    for name in (
+        "index",
+        "recording",
+        "status",
+        "overlay",
+        "tile",
+        "timeline",
+        "api_timeline",
+        "api_footage",
+        "api_summary",
+    )
 }
 
 

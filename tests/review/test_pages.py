@@ -3,15 +3,15 @@ import json
 from datetime import timedelta
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from footage.cameras import camera_named
 from footage.scene import save_scene
+from inference import tables
 from inference.analyses import start_analysis
 from jobs import claims
+from review.incidents.judging import add_incident, decide
 from tests.inference.footage import MIDDLE, NOON, add, made_up, slow_clip
-from tests.inference.test_api import with_incident
+from tests.review.raised import queries_of, raised
 
 
 @pytest.fixture
@@ -19,16 +19,10 @@ def client(client_as):
     return client_as("manager")
 
 
-def queries_of(client, url):
-    with CaptureQueriesContext(connection) as queries:
-        assert client.get(url).status_code == 200
-    return len(queries)
-
-
 def test_the_index_filters_and_pages_in_a_fixed_number_of_queries(client, camera):
     assert "Nothing to review yet" in client.get("/review/").text
     simulated = camera_named("<b>Hall</b>", simulated=True)
-    with_incident(made_up(simulated, NOON, 10, count=7))
+    raised(made_up(simulated, NOON, 10, count=7))
     few = queries_of(client, "/review/")
     for hour in range(1, 26):
         made_up(camera, NOON + timedelta(hours=hour), 10)
@@ -80,6 +74,7 @@ def test_the_status_follows_an_analysis_through_its_states(client, camera, run_j
 def test_nothing_that_the_page_loads_grows_with_a_day_of_footage(client, camera):
     short = made_up(camera, NOON, 20)
     day = made_up(camera, NOON + timedelta(days=1), 86400, gaps=[(20, 40)], measured=False)
+    client.get(short.url)  # The first visit registers the starter models.
     assert queries_of(client, day.url) == queries_of(client, short.url)
     assert len(client.get(day.url).content) < len(client.get(short.url).content) + 1000
 
@@ -91,3 +86,35 @@ def test_nothing_that_the_page_loads_grows_with_a_day_of_footage(client, camera)
     assert (len(chunks["t"]), chunks["t"][-1]) == (1080, 86394.5)
     assert (set(chunks["peak"]), set(chunks[f"in:{camera.lines.get().pk}"])) == ({5}, {1})
     assert [tile(1, 8).json(), tile(0, 10**30).json(), tile(2, 0).status_code] == [{"t": []}, {"t": []}, 404]
+
+
+def test_scores_keep_their_peaks_and_the_classified_flow_its_totals_in_long_views(client, camera):
+    analysis = made_up(camera, NOON, 10)
+    chunk = analysis.chunks.get()
+    added = {"fight": [0.0] * 9 + [0.9], "flow_in": [1, 0] * 5, "flow_out": [0] * 10, "quiet_s": [1] * 10}
+    table = tables.unpack(chunk.table) | added
+    chunk.table = tables.pack(table)
+    chunk.summary = analysis.summary = tables.summarise(table)
+    chunk.save()
+    analysis.save()
+    status = client.get(f"{analysis.url}status/").json()
+    tile = client.get(f"{status['results']['url']}timeline/1/0/").json()
+    assert (tile["fight"], tile["flow_in"], "quiet_s" in tile) == ([0.9], [5], False)
+    assert [flow["name"] for flow in status["results"]["flows"]] == ["Door", "Classified flow"]
+    assert 'Classified flow</td><td class="number">5<' in status["panels"]["figures"]
+
+
+def test_a_recording_lists_every_kind_of_incident_with_its_verdict(client, camera):
+    analysis = made_up(camera, NOON, 60)
+    decide(raised(analysis, 30, "fault", variant="frozen"), client.user, verdict="false_alarm")
+    fight = raised(analysis, 5, "fight", severity="critical")
+    span = {"starts_at": NOON + timedelta(seconds=20), "ends_at": NOON + timedelta(seconds=25)}
+    add_incident(client.user, camera=camera, kind="other", note="A fall", **span)
+    status = client.get(f"{analysis.url}status/").json()
+    assert [(each["title"], each["start"], each["tone"]) for each in status["results"]["incidents"]] == [
+        ("Possible fight", 5, "danger"),
+        ("Other incident", 20, "warning"),
+        ("Camera fault", 30, "fault"),
+    ]
+    for words in ("False alarm", "A fall", f"/incidents/{fight.pk}/", "Sensitivity"):
+        assert words in status["panels"]["incidents"]

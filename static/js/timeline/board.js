@@ -3,7 +3,6 @@ import { Clock, DAY_S, elapsed } from "../review/clock.js";
 import { crowdLevel } from "../review/lanes.js";
 import { AXIS_HEIGHT } from "../review/painter.js";
 import { Scrubber } from "../review/scrubber.js";
-import { figure } from "../review/series.js";
 import { Viewport } from "../review/viewport.js";
 import { Counts, cellsIn } from "./counts.js";
 import { MARK_HEIGHT, Rows, urgency } from "./rows.js";
@@ -40,7 +39,7 @@ export class Board {
       ...options,
       paint: () => this.#paint(),
       readout: (t, y) => this.#readout(t, this.#indexAt(y)),
-      click: (t, y) => click(t, this.setup.cameras[this.#indexAt(y)], this.#marksAt(t, this.#indexAt(y))[0]),
+      click: (t, y) => click(t, this.setup.cameras[this.#indexAt(y)], this.#markUnder(t, y)),
     });
     this.counts = new Counts(this.setup, this.scrubber.redraw);
     this.element.addEventListener("scroll", this.scrubber.redraw);
@@ -74,6 +73,16 @@ export class Board {
   }
 
   /**
+   * A long one answers only along the top of its row, so that a click under it can still choose a moment.
+   * @param {number} t
+   * @param {number} y
+   */
+  #markUnder(t, y) {
+    const atTop = (y - AXIS_HEIGHT + this.element.scrollTop) % this.#rowHeight <= MARK_HEIGHT + 4;
+    return this.#marksAt(t, this.#indexAt(y)).find(({ start, end }) => atTop || end - start < this.view.span / 50);
+  }
+
+  /**
    * @param {number} t
    * @param {number} index
    */
@@ -85,7 +94,7 @@ export class Board {
     const [cell] = cellsIn(row, [t, t]);
     if (cell) {
       const level = cell.load === null ? "" : `, ${crowdLevel(cell.load)}`;
-      rows.push([cameras[index].name, `${figure(cell.mean)} people, peak ${Math.round(cell.peak)}${level}`]);
+      rows.push([cameras[index].name, `mean ${Math.round(cell.mean)}, peak ${Math.round(cell.peak)}${level}`]);
       const missingS = cell.end - cell.start - cell.seconds;
       if (missingS > 1) rows.push(["No data for", `${elapsed(missingS)} of ${elapsed(cell.end - cell.start)}`]);
     } else {
@@ -101,26 +110,27 @@ export class Board {
   #paint() {
     const { names, element, selection } = this;
     const painter = new Rows(this.scrubber.canvas, this.view);
-    const [height, scrolled] = [this.#rowHeight, element.scrollTop];
-    const last = Math.min(this.#indexAt(painter.height), names.length - 1);
-    let whole = true;
-    /** @type {Map<number, number | null>} */
-    const peaks = new Map();
-    for (let index = this.#indexAt(AXIS_HEIGHT); index <= last; index++) {
-      const row = this.row(index);
-      peaks.set(index, painter.draw(row, AXIS_HEIGHT + index * height - scrolled, height, this.setup.titles));
-      whole &&= row.whole;
-    }
-    painter.clearAxis();
+    const height = this.#rowHeight;
+    const [first, last] = [this.#indexAt(AXIS_HEIGHT), this.#indexAt(painter.height)];
+    const shown = names.slice(first, last + 1).map((name, i) => ({
+      peak: find(".peak", HTMLElement, name),
+      row: this.row(first + i),
+      top: AXIS_HEIGHT + (first + i) * height - element.scrollTop,
+    }));
+    painter.underAxis(() => {
+      for (const { peak, row, top } of shown) peak.textContent = painter.counts(row, top, height)?.toFixed(0) ?? "";
+    });
     painter.axis(this.clock);
+    painter.block("border", [0, AXIS_HEIGHT - 1, painter.width, 1]);
+    painter.underAxis(() => {
+      for (const { row, top } of shown) painter.incidents(row, top, height, this.setup.titles);
+    });
     const chosen = selection && painter.extent(selection, 2);
     if (chosen) {
       painter.block("accent", [chosen.left, 0, chosen.width, painter.height], 0.16);
       painter.block("accent", [chosen.left, AXIS_HEIGHT - 3, chosen.width, 3]);
     }
-    for (const [index, peak] of peaks) {
-      find(".peak", HTMLElement, names[index]).textContent = peak === null ? "" : String(Math.round(peak));
-    }
-    element.ariaBusy = String(!whole);
+    element.ariaBusy = String(shown.some(({ row }) => !row.arrived));
+    find("#too-many", HTMLElement).hidden = shown.every(({ row }) => row.whole);
   }
 }

@@ -8,7 +8,8 @@ import { Pieces } from "../review/pieces.js";
  * @typedef {{id: number, kind: string, variant: string, severity: string, verdict: string, start: number, end: number}} Mark
  * @typedef {{id: number, cells: Cells, incidents: Mark[]}} Stretch
  * @typedef {{all_incidents: boolean, cameras: Stretch[]}} Tile
- * @typedef {{known: Span[], cells: Cells[], marks: Mark[], whole: boolean}} Row `known` is where the server has answered.
+ * @typedef {{known: Span[], cells: Cells[], marks: Mark[], arrived: boolean, whole: boolean}} Row
+ * `known` is where the server has answered, and `whole` is false if it had too many incidents to give.
  */
 
 const GROUP = 50;
@@ -60,7 +61,8 @@ export class Counts {
       known: held.map(({ span }) => span),
       cells: stretches.map(({ cells }) => cells),
       marks: [...marks.values()].filter(({ start, end }) => end >= from && start <= to),
-      whole: arrived && held.every(({ tile }) => tile?.all_incidents),
+      arrived,
+      whole: held.every(({ tile }) => tile?.all_incidents),
     };
   }
 
