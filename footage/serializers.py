@@ -108,8 +108,12 @@ class ZoneSerializer(ShapeSerializer):
 
 class GroundSerializer(serializers.Serializer):
     points = _points_field()
-    width_m = serializers.FloatField(allow_null=True, help_text="From the first point to the second.")
-    length_m = serializers.FloatField(allow_null=True, help_text="From the second point to the third.")
+    width_m = serializers.FloatField(
+        default=None, allow_null=True, help_text="From the first point to the second."
+    )
+    length_m = serializers.FloatField(
+        default=None, allow_null=True, help_text="From the second point to the third."
+    )
 
 
 class SceneSerializer(serializers.Serializer):

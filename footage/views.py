@@ -14,7 +14,7 @@ from accounts.guards import SignedInRequest, roles_required
 from footage import deleting
 from footage.cameras import default_site, save_camera, save_site
 from footage.forms import CameraForm, RateForm, SiteForm, StartForm
-from footage.models import Camera, Recording, Site
+from footage.models import Camera, Recording, Site, Zone
 from footage.playback import playback_of
 from footage.recordings import set_rate, set_start
 from footage.roles import KNOW_CAMERAS, MANAGE, SET_UP, WATCH
@@ -86,7 +86,7 @@ def edit_site(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
 def scene(request: SignedInRequest, pk: int) -> HttpResponse:
     camera = _camera(request, pk)
     context = {"camera": camera, "scene": scene_of(camera), "latest": camera.recordings.first()}
-    return render(request, "footage/scene.html", context)
+    return render(request, "footage/scene.html", context | {"uses": Zone.Use.choices})
 
 
 @roles_required(*WATCH)

@@ -22,10 +22,12 @@ from footage.roles import MANAGE, WATCH
 from inference import schemas, serializers
 from inference.analyses import analyse_again, start_analysis
 from inference.changes import delete_analysis
+from inference.findings import levels_of
 from inference.intake import take_in
 from inference.models import Analysis, Incident, Measurement
 from inference.report import csv_report, json_report
 from inference.rollups.periods import periods
+from inference.sensitivity import LISTED, preview, set_levels
 
 NOT_DONE = OpenApiResponse(description="The analysis is not done.")
 REFUSED = OpenApiResponse(description="Bad input, with its cause. Nothing was stored.")
@@ -159,6 +161,41 @@ class MeasurementList(FootageView, generics.ListAPIView):
         if wanted["interval"] == "minute":
             return super().get_queryset().filter(camera=camera, **span)
         return periods(camera, wanted["since"], wanted["until"], wanted["interval"])
+
+
+class CameraSensitivity(FootageView):
+    """How readily a camera raises each kind of incident."""
+
+    roles = {"GET": WATCH, "PATCH": MANAGE}
+    queryset = Camera.objects.all()
+    serializer_class = serializers.SensitivitySerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(levels_of(self.get_object()))
+
+    def patch(self, request: Request, pk: int) -> Response:
+        """Set the level of each kind that is given. Past footage follows."""
+        camera = self.get_object()
+        set_levels(camera, self.checked(serializers.SensitivitySerializer, request.data), caller(request))
+        return Response(levels_of(camera))
+
+
+class SensitivityPreview(FootageView):
+    roles = WATCH
+    queryset = Camera.objects.select_related("site")
+    serializer_class = serializers.PreviewSerializer
+
+    @extend_schema(parameters=[serializers.PreviewFilterSerializer])
+    def get(self, request: Request, pk: int) -> Response:
+        """What each level would have raised over the camera's latest days of footage."""
+        days = self.checked(serializers.PreviewFilterSerializer, request.query_params)["days"]
+        since, hours, raised = preview(self.get_object(), days)
+        levels = [
+            {"kind": kind, "level": level, "count": len(found), "latest": found[:LISTED]}
+            for kind, by_level in raised.items()
+            for level, found in by_level.items()
+        ]
+        return Response(self.get_serializer({"since": since, "hours": hours, "levels": levels}).data)
 
 
 class Counts(FootageView):

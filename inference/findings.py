@@ -46,7 +46,7 @@ def _row(analysis: Analysis, raised: Raised) -> tuple[dict[str, Any], dict[str, 
     }
     if thresholds := {name: round(limit, 2) for name, limit in sign.signals.items() if limit is not None}:
         facts["thresholds"] = thresholds
-    if raised.start < 0 and analysis.follows:
+    if raised.start < 0:
         facts["began_s"] = round(raised.start, 4)
     zone, where = None, sign.where
     if sign.zone:

@@ -311,6 +311,10 @@ class Sighting(Account):
     def text(self) -> str:
         return self.told(self.analysis.camera, self.analysis, *self.span)
 
+    @property
+    def url(self) -> str | None:
+        return self.analysis.url and f"{self.analysis.url}?t={self.start_s:.2f}"
+
 
 class Candidate(Sighting):
     """What one level of sensitivity raises. Every level's are kept, so a change of level needs no footage."""

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Sum
 
 from accounts import audit
 from accounts.models import User
@@ -13,12 +13,13 @@ from footage.models import Camera
 from inference.changes import request_refresh
 from inference.findings import levels_of
 from inference.incidents import SLACK
-from inference.kinds import DETECTED, Level
+from inference.kinds import DETECTED, Kind, Level
 from inference.locks import lock_camera
-from inference.models import Candidate
+from inference.models import Analysis, Candidate
 from vision.errors import BadInput
 
 PREVIEW_DAYS = 7
+LISTED = 100  # of each kind and level
 
 
 class Preview(NamedTuple):
@@ -48,8 +49,11 @@ def preview(camera: Camera, days: int = PREVIEW_DAYS) -> Preview:
     latest = analyses.aggregate(latest=Max("ends_at"))["latest"]
     since = latest and latest - timedelta(days=days)
     chosen = analyses.filter(ends_at__gt=since) if since else analyses
-    by_id = chosen.select_related("recording").defer("checkpoint", "summary", "scene").in_bulk()
     found = list(Candidate.objects.filter(analysis__in=chosen))
+    with_any = Analysis.objects.select_related("recording").defer("checkpoint", "summary", "scene")
+    by_id = with_any.in_bulk({candidate.analysis_id for candidate in found})
+    for analysis in by_id.values():
+        analysis.camera = camera
     for candidate in found:
         candidate.analysis = by_id[candidate.analysis_id]
     raised: dict[str, dict[str, list[Candidate]]] = {
@@ -57,8 +61,10 @@ def preview(camera: Camera, days: int = PREVIEW_DAYS) -> Preview:
     }
     ends: dict[tuple[object, ...], datetime] = {}
     for candidate in sorted(found, key=lambda candidate: candidate.span):
-        (start, end), key = candidate.span, (candidate.kind, candidate.level, candidate.zone_id)
+        start, end = candidate.span
+        key: tuple[object, ...] = (candidate.kind, candidate.level, candidate.zone_id)
+        key += (candidate.variant,) if candidate.kind == Kind.FAULT else ()
         if key not in ends or start > ends[key] + SLACK:
             raised[candidate.kind][candidate.level].insert(0, candidate)
         ends[key] = max(end, ends.get(key, end))
-    return Preview(since, sum(analysis.analysed_s for analysis in by_id.values()) / 3600, raised)
+    return Preview(since, (chosen.aggregate(seconds=Sum("analysed_s"))["seconds"] or 0) / 3600, raised)

@@ -1,11 +1,13 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from rest_framework import serializers
 from rest_framework.fields import CharField, DictField, FloatField, IntegerField, ListField
 
 from inference import tables
-from inference.models import Analysis, Incident, Kind, Measurement
+from inference.kinds import DETECTED, Kind, Level
+from inference.models import Analysis, Candidate, Incident, Measurement
+from inference.sensitivity import LISTED, PREVIEW_DAYS
 from jobs.serializers import JobSerializer
 
 MAX_IMAGES = 32
@@ -165,6 +167,46 @@ class MeasurementFilterSerializer(SpanFilterSerializer):
             advice = f"Hours and days need `since` and `until`, at most {MAX_ROLLED_UP.days} days apart."
             raise serializers.ValidationError({"interval": advice})
         return super().validate(attrs)
+
+
+class SensitivitySerializer(serializers.Serializer):
+    def get_fields(self) -> dict[str, Any]:
+        return {kind.value: serializers.ChoiceField(Level.choices, required=False) for kind in DETECTED}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+            raise serializers.ValidationError({unknown[0]: f"The kinds are {', '.join(self.fields)}."})
+        return attrs
+
+
+class CandidateSerializer(serializers.ModelSerializer):
+    starts_at = serializers.SerializerMethodField()
+    text = CharField()
+    url = CharField(allow_null=True, help_text="The review page at its start, while the footage is kept.")
+
+    class Meta:
+        model = Candidate
+        fields = ["starts_at", "variant", "severity", "confidence", "text", "url"]
+
+    def get_starts_at(self, candidate: Candidate) -> datetime:
+        return candidate.span[0]
+
+
+class PreviewLevelSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(Kind.choices)
+    level = serializers.ChoiceField(Level.choices)
+    count = IntegerField()
+    latest = CandidateSerializer(many=True, help_text=f"Up to {LISTED}.")
+
+
+class PreviewSerializer(serializers.Serializer):
+    since = serializers.DateTimeField(allow_null=True)
+    hours = FloatField(help_text="Of footage behind these figures.")
+    levels = PreviewLevelSerializer(many=True)
+
+
+class PreviewFilterSerializer(serializers.Serializer):
+    days = IntegerField(min_value=1, max_value=MAX_ROLLED_UP.days, default=PREVIEW_DAYS)
 
 
 class ImagesSerializer(serializers.Serializer):

@@ -199,6 +199,31 @@ def test_drawing_with_the_keyboard_alone(page, office, tmp_path):
     assert page.evaluate(inward) == [1, 0], "The arrow of a line drawn downwards must point right."
 
 
+def test_a_zone_gets_its_limit_and_its_area_from_the_ground(page, office, tmp_path):
+    editor = SceneEditor(page, office, tmp_path / "ground.mp4")
+    page.get_by_role("button", name="Ground").click()
+    editor.click((0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8))
+    page.get_by_label("Width, m").fill("8")
+    editor.press("Control+s")
+    expect(page.get_by_role("alert")).to_contain_text("The ground rectangle needs its width", timeout=SLOW)
+    page.errors.clear()
+    page.get_by_label("Length, m").fill("5")
+    editor.press("Enter z Enter")
+    page.get_by_label("Most people").fill("12")
+    page.get_by_label("Used as").select_option("stairs")
+    editor.saved()
+    [zone] = get(page, editor.url)["zones"]
+    assert (zone["limit"], zone["use"], zone["floor_m2"]) == (12, "stairs", pytest.approx(10, abs=0.2))
+    expect(page.get_by_label("Floor area")).to_have_attribute("placeholder", re.compile("by ground"))
+
+    page.goto(page.url.replace("/scene/", "/"))
+    page.get_by_role("link", name="Sensitivity").click()
+    page.get_by_label("Crowding: high").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved.")).to_be_visible(timeout=SLOW)
+    assert get(page, editor.url.replace("scene", "sensitivity"))["crowding"] == "high"
+
+
 def test_seeking_shows_the_frame_of_that_time(page, office, tmp_path):
     long = make_clip(tmp_path / "damaged.mp4", 200, muxer_options={"movflags": "faststart"})
     whole = (2, {1.5: 37, 0: 0, 0.4: 10})

@@ -67,3 +67,45 @@ def test_the_second_of_two_editors_is_told(save, camera):
     assert save(revision=0, lines=[{"points": LINE}]).status_code == 200
     assert save(revision=0, lines=[]).status_code == 409
     assert camera.lines.count() == 1
+
+
+GROUND = {"points": [[0.4, 0.4], [0.6, 0.4], [0.9, 0.9], [0.1, 0.9]], "width_m": 4, "length_m": 10}
+
+
+def test_a_ground_rectangle_gives_areas_in_perspective_unless_one_is_typed(save, sent):
+    # A rectangle's middle is where its diagonals meet, here a fifth of the way down.
+    far_half = [[0.4, 0.4], [0.6, 0.4], [0.66, 0.5], [0.34, 0.5]]
+    zones = [{"points": GROUND["points"]}, {"points": far_half}, {"points": SQUARE, "area_m2": 7}]
+    zones = save(zones=zones, ground=GROUND).json()["zones"]
+    assert [zone["floor_m2"] for zone in zones] == [40, 20, 7]
+    assert [zone["floor_m2"] for zone in save(ground=None).json()["zones"]] == [None, None, 7]
+    assert sent == ["scene_changed"] * 2
+
+
+def test_a_zone_keeps_the_settings_that_are_left_out(save):
+    [zone] = save(zones=[{"points": SQUARE, "limit": 20, "use": "Stairs"}]).json()["zones"]
+    [moved] = save(zones=[{"id": zone["id"], "points": SQUARE[:3]}]).json()["zones"]
+    assert (moved["limit"], moved["use"]) == (20, "stairs")
+
+
+@pytest.mark.parametrize(
+    ("ground", "zone", "said"),
+    [
+        ({"points": SQUARE[:3]}, {}, "The ground rectangle needs exactly four points."),
+        ({"points": [[0, 0], [1, 1], [1, 0], [0, 1]]}, {}, "The ground rectangle crosses itself."),
+        ({"points": [[0, 0], [0.5, 0.001], [1, 0], [0.5, 1]]}, {}, "three points almost in a line"),
+        ({"points": [[0, 0], [0.5, 0.4], [1, 0], [0.5, 1]]}, {}, "points inwards"),
+        ({"width_m": None}, {}, "needs its width and length"),
+        ({"length_m": -3}, {}, "needs its width and length"),
+        ({}, {"points": SQUARE}, "The zone “Queue” reaches the horizon"),
+        ({}, {"limit": 0}, "The zone “Queue” needs a limit"),
+        ({}, {"limit": 2.5}, "The zone “Queue” needs a limit"),
+        ({}, {"area_m2": 0}, "The zone “Queue” needs an area"),
+        ({}, {"use": "lift"}, "The zone “Queue” must be used as"),
+    ],
+)
+def test_a_bad_calibration_or_limit_is_named_and_nothing_is_saved(save, ground, zone, said):
+    before = save().json()
+    reply = save(ground=GROUND | ground, zones=[{"name": "Queue", "points": GROUND["points"]} | zone])
+    assert (reply.status_code, save().json()) == (400, before)
+    assert said in str(reply.json())

@@ -3,7 +3,7 @@ from contextlib import suppress
 import pytest
 
 from footage.cameras import camera_named, default_site
-from footage.scene import save_scene
+from footage.scene import save_scene, scene_of
 from jobs import claims
 from jobs.attempts import perform
 from tests.inference.footage import MIDDLE, WHOLE
@@ -14,6 +14,14 @@ def camera(db):
     default_site("Europe/London")
     camera = camera_named("Gate")
     save_scene(camera, lines=[{"name": "Door", "points": MIDDLE}], zones=[{"name": "Hall", "points": WHOLE}])
+    return camera
+
+
+@pytest.fixture
+def limited(camera):
+    """The camera, with a limit of 10 people on 8 square metres of stairs."""
+    [zone] = scene_of(camera)["zones"]
+    save_scene(camera, zones=[zone | {"limit": 10, "area_m2": 8, "use": "stairs"}])
     return camera
 
 

@@ -6,16 +6,25 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
 from footage.cameras import camera_named
 from footage.ingest import add_recording
 from footage.models import Recording
 from footage.scene import scene_of
 from inference import tables
 from inference.analyses import facts_of
+from inference.changes import request_refresh
 from inference.measurements import rebuild
 from inference.models import CHUNK_S, Analysis, Chunk
 from inference.report import json_report
 from tests.vision.video.clips import make_clip
+from vision.counting.fusion import NO_BODY, Counted
+from vision.counting.seeing import NO_BOXES
+from vision.pipeline.percepts import Percept, pack
+from vision.pipeline.picture import Picture
 from vision.simulation.demo import write_demo
 
 NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
@@ -59,14 +68,42 @@ def figures(analysis):
     return {key: report[key] for key in ("samples", "lines", "zones", "gaps", "count")}, incidents
 
 
-def made_up(camera, starts_at, seconds, count=5.0, gaps=(), measured=True, recording=None):
-    """A finished analysis with one sample a second, and one crossing in every ten on each line."""
-    recording = recording or Recording.objects.create(
+def _recording(camera, starts_at, seconds):
+    return Recording.objects.create(
         camera=camera, name="made up.mp4", checksum=str(Recording.objects.count()), size_bytes=1,
         original="recordings/none/original.mp4", starts_at=starts_at, time_source="entered", width=704,
         height=576, pixel_ratio=1, duration_s=seconds, frame_count=seconds, rate=1, has_timestamps=True,
         playback="original",
     )  # fmt: skip
+
+
+def perceived(camera, starts_at, counts):
+    """An analysis to be interpreted, of walkers in a loose line. A count of None is a black picture."""
+    recording = _recording(camera, starts_at, len(counts))
+    analysis = Analysis(recording=recording, camera=camera, scene=scene_of(camera), **facts_of(recording))
+    analysis.perceived_all, analysis.perceived_chunks = True, -(-len(counts) // CHUNK_S)
+    analysis.save()
+    percepts = list(map(_percept, range(len(counts)), counts))
+    for index in range(analysis.perceived_chunks):
+        file = ContentFile(pack(percepts[index * CHUNK_S : (index + 1) * CHUNK_S]))
+        analysis.chunks.create(
+            index=index, percepts=default_storage.save(f"{analysis.folder}/{index}.npz", file)
+        )
+    request_refresh(camera)
+    return analysis
+
+
+def _percept(t, count):
+    heads = np.c_[np.linspace(10, 690, count or 0), np.full(count or 0, 200)]
+    people = Counted(heads, np.ones(len(heads)), np.full(len(heads), NO_BODY))
+    picture = Picture(*((3, 0, 1) if count is None else (120, 0.2, 0)), 10, 100, 100, 0.9)
+    walking, heat = np.full((len(heads), 2), [30.0, 0]), np.zeros((2, 2))
+    return Percept(t, 1, (704, 576), 1, NO_BOXES, np.zeros((0, 2)), people, walking, heat, (0, 0), picture)
+
+
+def made_up(camera, starts_at, seconds, count=5.0, gaps=(), measured=True, recording=None):
+    """A finished analysis with one sample a second, and one crossing in every ten on each line."""
+    recording = recording or _recording(camera, starts_at, seconds)
     analysis = Analysis(recording=recording, camera=camera, scene=scene_of(camera), **facts_of(recording))
     analysis.current = analysis.complete = analysis.perceived_all = True
     analysis.analysed_s, analysis.gaps, analysis.finished_at = seconds, list(map(list, gaps)), starts_at

@@ -13,6 +13,9 @@ TABLE = {
     "inference:api_incident": {"GET": WATCH},
     "inference:api_measurements": {"GET": WATCH},
     "inference:api_counts": {"POST": WATCH},
+    "inference:api_sensitivity": {"GET": WATCH, "PATCH": "manager"},
+    "inference:api_preview": {"GET": WATCH},
+    "inference:sensitivity": {"GET": "manager", "POST": "manager"},
 }
 
 
@@ -20,4 +23,6 @@ def test_access(check_access, camera):
     analysis = with_incident(made_up(camera, NOON, 10))
     keys = dict.fromkeys(("analysis", "result", "csv"), analysis.pk)
     keys |= {"analyse_again": analysis.recording_id, "incident": Incident.objects.get().pk}
-    check_access(TABLE, {f"inference:api_{name}": {"pk": pk} for name, pk in keys.items()})
+    keys |= dict.fromkeys(("sensitivity", "preview"), camera.pk)
+    arguments = {f"inference:api_{name}": {"pk": pk} for name, pk in keys.items()}
+    check_access(TABLE, arguments | {"inference:sensitivity": {"pk": camera.pk}})

@@ -63,7 +63,7 @@ class Alarms:
         # A dispersal may turn from one variant into the other, but each fault is its own incident.
         key = f"{level} {sign.kind} {sign.variant if sign.kind == 'fault' else sign.zone}"
         since = t - step_s if sign.since is None else sign.since
-        alarm = self.stirring.setdefault(key, _Alarm(since, t - step_s, t - step_s - since))
+        alarm = self.stirring.setdefault(key, _Alarm(max(since, 0), t - step_s, t - step_s - since))
         alarm.held_s += step_s - max(t - step_s - alarm.seen, 0)
         alarm.seen = t
         return alarm

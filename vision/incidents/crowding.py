@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import correlation, fmean, linear_regression
+from statistics import correlation, linear_regression
 from typing import Any, NamedTuple
 
 from vision.incidents import fruin
@@ -18,6 +18,7 @@ STEADY_S = 1.5
 FAR_OVER = (1.5, 5)  # times the limit, and people over it
 TREND_S = (20, 60)  # the shortest and longest stretch that a trend is drawn through
 MIN_FIT = 0.85
+STILL_RISING = 0.4  # of the whole slope, in the last third
 MIN_GAIN = 4  # people over that stretch
 MIN_FULLNESS = 0.5
 
@@ -86,8 +87,7 @@ def _steady_rise(history: list[list[float]]) -> float:
     times, counts = zip(*history, strict=True)
     if times[-1] - times[0] < TREND_S[0] or len(times) < 8 or counts[-1] - counts[0] < MIN_GAIN:
         return 0.0
-    slope, quarter = linear_regression(times, counts).slope, len(times) // 4
+    slope, third = linear_regression(times, counts).slope, len(times) // 3
     # A trainload arrives in one step, which a line also fits well.
-    lately = fmean(counts[-quarter:]) - fmean(counts[-2 * quarter : -quarter])
-    still_rising = lately > 0.4 * slope * (times[-1] - times[-1 - quarter])
+    still_rising = linear_regression(times[-third:], counts[-third:]).slope > STILL_RISING * slope
     return slope if still_rising and correlation(times, counts) >= MIN_FIT else 0.0

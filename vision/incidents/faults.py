@@ -10,9 +10,9 @@ from vision.pipeline.picture import Picture
 
 RULE = Rule((1, 1, 1), holds_s=(30, 3, 1), quiet_s=5)
 DARK = 20  # grey levels
-BLANK = 0.012  # detail; a street has about 0.2, and a tenth of its light leaves 0.08
-NOISE = 0.1  # the most detail that noise alone has
-SNOW = 40  # change
+BLANK = 0.02  # detail; a street has about 0.2, and a tenth of its light leaves 0.08
+NOISE = 0.2  # the most detail that noise alone has
+SNOW, UPHEAVAL = 2, 8  # the upheaval of snow, and of a cut
 CARD = (0.6, 100)  # the flat share and the colour of a blue screen, or of colour bars
 PAINTED = 0.85  # the flat share of a grey screen; no real cover is lit so evenly
 FADED = 0.2  # of the detail of a moment ago
@@ -43,7 +43,7 @@ class FaultWatch:
     lively_s: float = 0.0  # how long an empty view has changed every second, by noise or a clock
 
     def is_cut(self, picture: Picture) -> bool:
-        return picture.likeness < min(UNLIKE, (self.likeness or 0) - CUT)
+        return picture.upheaval > UPHEAVAL and picture.likeness < min(UNLIKE, (self.likeness or 0) - CUT)
 
     def is_flash(self, picture: Picture) -> bool:
         before = picture.brightness if self.brightness is None else self.brightness
@@ -62,15 +62,16 @@ class FaultWatch:
 
     def _blank(self, picture: Picture, count: float) -> str:
         dark, only_noise = picture.brightness < DARK, picture.likeness < UNLIKE and picture.detail < NOISE
-        if only_noise and picture.change > SNOW and not dark:
+        if only_noise and picture.upheaval > SNOW and not dark and count < MIN_CROWD:
             return "no_signal"
-        if picture.detail >= BLANK and count >= 1:
+        if count >= 1:
             return ""
-        if picture.flat > CARD[0] and picture.colour > CARD[1]:
-            return "no_signal"
         faded = picture.detail < (BLANK if self.detail is None else FADED * self.detail)
+        card = picture.flat > CARD[0] and picture.colour > CARD[1]
+        if card and (faded or picture.inner_change <= KEYFRAME):
+            return "no_signal"
         if dark:
-            return "black" if faded or only_noise or picture.detail < BLANK else ""
+            return "black" if faded or only_noise or picture.detail < 2 * BLANK else ""
         return "no_signal" if faded and picture.flat > PAINTED else "covered" if faded else ""
 
     def _frozen(self, t: float, step_s: float, picture: Picture, count: float, speed: float) -> bool:

@@ -5,6 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,15 +14,20 @@ from vision.arrays import Floats, Image
 from vision.boxes import BODY
 from vision.counting.fusion import NO_BODY
 from vision.counting.seeing import PeopleModel, Seen, working_size
+from vision.fights import watching
+from vision.fights.sighting import Sighting
+from vision.fights.steps import grey_size
+from vision.kinds.roles import Role
 from vision.motion import flow
 from vision.pipeline.models import Models
 from vision.pipeline.percepts import HEAT_STEP, Percept
 from vision.pipeline.picture import NO_SKETCH, measure
 from vision.pipeline.sampling import LEAD_IN_S, SAMPLES_PER_S, samples
+from vision.threads import MAX_THREADS
 from vision.tracking.tracker import WEAK_SCORE
 from vision.video import Frame, Video
 
-MAX_THREADS = 4  # one decoder cannot feed more
+Pending = tuple[Future[Percept], Future[Sighting] | None]
 
 
 def perceive(video: Video, models: Models, start_s: float = 0.0) -> Iterator[Percept]:
@@ -29,15 +35,28 @@ def perceive(video: Video, models: Models, start_s: float = 0.0) -> Iterator[Per
     # Whole samples side by side use the cores better than one sample spread over them.
     cv2.setNumThreads(1)
     threads = min(os.cpu_count() or 1, MAX_THREADS)
-    model = models.people()
-    pending: deque[Future[Percept]] = deque()
+    people, fights = models.people(), models.load(Role.FIGHTS)
+    first_s = start_s - watching.LEAD_IN_S if fights else start_s
+    fights_size = grey_size(video.size, video.pixel_ratio)
+    pending: deque[Pending] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for trail in samples(video.frames(max(start_s - LEAD_IN_S, 0)), start_s):
-            pending.append(pool.submit(_perceive, trail, video, model))
+        watch = fights and fights.watch(pool)
+        for trail in samples(video.frames(max(first_s - LEAD_IN_S, 0)), first_s):
+            frame = trail[-1]
+            sighting = watch and watch.see(frame.t, frame.grey(fights_size))
+            if frame.t >= start_s - 1e-6:
+                pending.append((pool.submit(_perceive, trail, video, people), sighting))
             if len(pending) > 2 * threads:
-                yield pending.popleft().result()
+                yield _whole(*pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield _whole(*pending.popleft())
+
+
+def _whole(percept: Future[Percept], sighting: Future[Sighting] | None) -> Percept:
+    if sighting is None:
+        return percept.result()
+    confidence, where = sighting.result()
+    return replace(percept.result(), fight=tuple(round(float(value), 4) for value in (confidence, *where)))
 
 
 def _perceive(trail: list[Frame], video: Video, model: PeopleModel) -> Percept:

@@ -16,7 +16,7 @@ FLAT_STEP = 0.75  # grey levels between neighbours
 
 
 class Picture(NamedTuple):
-    """The last three compare it with the previous sample, and are NaN where there is none."""
+    """The last four compare it with the previous sample, and are NaN where there is none."""
 
     brightness: float
     detail: float  # the local contrast that a fifth of the picture exceeds, so that a clock adds nothing
@@ -25,6 +25,9 @@ class Picture(NamedTuple):
     change: float  # since the previous sample, in the small patch that changed most
     inner_change: float  # the same, away from the top and bottom, where a recorder writes its clock
     likeness: float  # the correlation of its structure with the previous sample's
+    upheaval: float = (
+        math.nan
+    )  # the change that half of the picture exceeds, which runners alone do not cause
 
 
 def measure(bgr: Image, greys: Sequence[Image]) -> tuple[Picture, Image]:
@@ -34,16 +37,16 @@ def measure(bgr: Image, greys: Sequence[Image]) -> tuple[Picture, Image]:
     blue, green, red = cv2.split(np.ascontiguousarray(bgr[::32, ::32]))
     colour = np.maximum(np.maximum(blue, green), red) - np.minimum(np.minimum(blue, green), red)
     contrasts = structure(small)
-    change = inner_change = likeness = math.nan
+    change = inner_change = likeness = upheaval = math.nan
     if len(greys) > 1:
         rows = _halved(_halved(cv2.absdiff(greys[0], greys[-1]))).max(axis=1)
         band = int(CLOCK_BAND * len(rows))
         change, inner_change = rows.max(), rows[band:-band].max()
-        likeness = float(correlation(structure(_reduced(greys[0])), contrasts))
-    top = contrasts.size * 4 // 5
-    detail = np.partition(np.abs(contrasts).ravel(), top)[top]
-    figures = (small.mean(), detail, (steps < FLAT_STEP).mean(), colour.mean())
-    measures = np.array([*figures, change, inner_change, likeness], np.float16)
+        before = _reduced(greys[0])
+        likeness = float(correlation(structure(before), contrasts))
+        upheaval = _exceeded(small - before, 0.5)
+    figures = (small.mean(), _exceeded(contrasts, 0.2), (steps < FLAT_STEP).mean(), colour.mean())
+    measures = np.array([*figures, change, inner_change, likeness, upheaval], np.float16)
     return Picture(*measures.tolist()), small.round().astype(np.uint8)
 
 
@@ -55,6 +58,11 @@ def structure(small: Floats) -> Floats:
 
 def correlation(one: Floats, other: Floats, axis: tuple[int, ...] | None = None) -> Floats:
     return (one * other).sum(axis) / np.sqrt((one * one).sum(axis) * (other * other).sum(axis) + 1e-9)
+
+
+def _exceeded(values: Floats, share: float) -> float:
+    place = int((1 - share) * values.size)
+    return float(np.partition(np.abs(values).ravel(), place)[place])
 
 
 def _reduced(grey: Image) -> Floats:

@@ -1,7 +1,7 @@
 /** Shows the editor's state: on the picture, in the list of shapes, and in the hint. */
 
 import { find } from "../dom.js";
-import { WORDS } from "./editor.js";
+import { FIXED_POINTS, WORDS } from "./editor.js";
 import { centre, edges, toPixels } from "./geometry.js";
 import { COLOURS, PAINTERS } from "./shapes.js";
 
@@ -30,7 +30,7 @@ export function drawEditor(stage, { scene, tool, draft, shape, selected }, point
   if (!shape || !selected) return;
   const points = toPixels(shape.points, frame);
   const colour = COLOURS[selected.kind];
-  if (selected.kind !== "lines") for (const edge of edges(points)) handle(centre(edge), 4, colour);
+  if (!FIXED_POINTS[selected.kind]) for (const edge of edges(points)) handle(centre(edge), 4, colour);
   for (const point of points) handle(point, 6, "#fff");
   if (selected.point !== undefined) handle(points[selected.point], 8, colour);
 }
@@ -49,6 +49,7 @@ export function listShapes(list, editor) {
     const [row, shape] = [list.children[position], editor.scene[kind][index]];
     const name = find("input", HTMLInputElement, row);
     if (name.value !== shape.name) name.value = shape.name;
+    name.readOnly = kind === "ground";
     name.ariaLabel = `Name of ${WORDS[kind].toLowerCase()}`;
     row.ariaCurrent = String(shape === editor.shape);
     find(".swatch", HTMLElement, row).className = `swatch ${kind}`;
@@ -56,11 +57,30 @@ export function listShapes(list, editor) {
   });
 }
 
+/**
+ * Shows the settings of the selected shape. The field that is being typed in is left alone.
+ * @param {Editor} editor
+ */
+export function showSettings({ selected, shape }) {
+  for (const panel of document.querySelectorAll("section")) {
+    if (!panel.dataset.settings) continue;
+    panel.hidden = panel.dataset.settings !== selected?.kind;
+    if (panel.hidden || !shape) continue;
+    const values = new Map(Object.entries({ use: "walkway", ...shape }));
+    for (const field of [...panel.querySelectorAll("input"), ...panel.querySelectorAll("select")]) {
+      if (field !== document.activeElement) field.value = String(values.get(field.name) ?? "");
+    }
+    find("#area", HTMLInputElement).placeholder = shape.floor_m2 && !shape.area_m2 ? `${shape.floor_m2.toFixed(1)} by ground` : "Not known";
+  }
+}
+
 /** @param {Editor} editor */
 export function hint({ tool, draft, selected, shape }) {
   if (tool === "lines") return draft.length ? "Click where the line ends." : "Drag across the way that people walk, or click both ends.";
+  if (tool === "ground") return "Click the four corners of a rectangle on the floor, in turn.";
   if (tool) return draft.length < 3 ? "Click each corner in turn." : "Click the first corner again, or press Enter, to finish.";
   if (!selected) return "Choose a tool to draw, or click a shape to change it.";
   if (selected.kind === "lines") return `${shape?.name}: the arrow points the way that counts as in. Drag the line or its ends; F flips it.`;
+  if (selected.kind === "ground") return "Drag its corners onto the rectangle's, and type in the width and length.";
   return `${shape?.name}: drag it or its corners. Drag a small dot to add a corner.`;
 }

@@ -1,6 +1,6 @@
 /** The state of the line and zone editor, and every change to it. The server checks the shapes on saving. */
 
-import { centre, distance, distanceToEdge, edges, encloses, KINDS, moved, toPixels } from "./geometry.js";
+import { centre, distance, distanceToEdge, edges, encloses, GROUND, KINDS, moved, toPixels } from "./geometry.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 /** @typedef {import("./geometry.js").Size} Size */
@@ -8,7 +8,9 @@ import { centre, distance, distanceToEdge, edges, encloses, KINDS, moved, toPixe
 /** @typedef {import("./geometry.js").Scene} Scene */
 /** @typedef {{kind: Kind, index: number, point?: number, edge?: number}} Spot A shape, or a part of it. */
 
-export const WORDS = { lines: "Line", zones: "Zone", ignored_areas: "Ignored area" };
+export const WORDS = { lines: "Line", zones: "Zone", ignored_areas: "Ignored area", ground: GROUND };
+/** @type {Partial<Record<Kind, number>>} The others may have any number from three. */
+export const FIXED_POINTS = { lines: 2, ground: 4 };
 export const REACH = 11; // Pixels.
 
 export class Editor {
@@ -24,9 +26,9 @@ export class Editor {
   future = [];
 
   /** @param {Scene} scene */
-  constructor({ lines, zones, ignored_areas }) {
+  constructor({ lines, zones, ignored_areas, ground }) {
     /** @type {Scene} */
-    this.scene = { lines, zones, ignored_areas };
+    this.scene = { lines, zones, ignored_areas, ground };
     this.saved = this.settled = JSON.stringify(this.scene);
   }
 
@@ -67,7 +69,7 @@ export class Editor {
   }
 
   /**
-   * Adds a point to the draft. A line ends at its second point; an area on its first or last point again.
+   * Adds a point to the draft. A line or a rectangle ends when it has enough; an area on its first or last point again.
    * @param {Point} share
    * @param {Size} size
    */
@@ -75,16 +77,17 @@ export class Editor {
     const [point, ...placed] = toPixels([share, ...this.draft], size);
     const [onFirst, onLast] = [placed[0], placed.at(-1)].map((end) => end && distance(end, point) < REACH);
     if (!onFirst && !onLast) this.draft.push(share);
-    if (this.tool === "lines" || onFirst || onLast) this.finish();
+    if ((this.tool && FIXED_POINTS[this.tool]) || onFirst || onLast) this.finish();
   }
 
   finish() {
     const { tool: kind, draft: points } = this;
-    if (!kind || points.length < (kind === "lines" ? 2 : 3)) return;
+    if (!kind || points.length < (FIXED_POINTS[kind] ?? 3)) return;
     const shapes = this.scene[kind];
     let number = 1;
     while (shapes.some(({ name }) => name.toLowerCase() === `${WORDS[kind]} ${number}`.toLowerCase())) number++;
-    shapes.push({ name: `${WORDS[kind]} ${number}`, points });
+    if (kind === "ground") shapes[0] = { name: GROUND, points };
+    else shapes.push({ name: `${WORDS[kind]} ${number}`, points });
     this.choose(null);
     this.selected = { kind, index: shapes.length - 1 };
   }
@@ -114,7 +117,7 @@ export class Editor {
     for (const { spot, points, selected } of [...shapes.filter((shape) => shape.selected), ...shapes]) {
       if (points.some(near)) return { ...spot, point: points.findIndex(near) };
       const edge = edges(points).map(centre).findIndex(near);
-      if (selected && spot.kind !== "lines" && edge >= 0) return { ...spot, edge };
+      if (selected && !FIXED_POINTS[spot.kind] && edge >= 0) return { ...spot, edge };
     }
     const onOutline = shapes.find(({ points }) => edges(points).some((edge) => distanceToEdge(at, edge) < REACH));
     return (onOutline ?? shapes.findLast(({ points }) => encloses(points, at)))?.spot ?? null;
@@ -123,7 +126,7 @@ export class Editor {
   /** @param {number} [edge] */
   addPoint(edge = this.selected?.point ?? 0) {
     const { shape, selected } = this;
-    if (!shape || !selected || selected.kind === "lines") return;
+    if (!shape || !selected || FIXED_POINTS[selected.kind]) return;
     shape.points.splice(edge + 1, 0, centre(edges(shape.points)[edge]));
     this.selected = { kind: selected.kind, index: selected.index, point: edge + 1 };
   }
@@ -148,7 +151,7 @@ export class Editor {
     const { shape, selected } = this;
     if (this.draft.pop() || !shape || !selected) return;
     const { kind, index, point } = selected;
-    const spared = point !== undefined && shape.points.length > 3;
+    const spared = point !== undefined && !FIXED_POINTS[kind] && shape.points.length > 3;
     if (spared) shape.points.splice(point, 1);
     else this.scene[kind].splice(index, 1);
     this.selected = spared ? { kind, index } : null;

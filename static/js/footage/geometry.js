@@ -2,12 +2,15 @@
 
 /** @typedef {[number, number]} Point */
 /** @typedef {{width: number, height: number}} Size */
-/** @typedef {{id?: number | null, name: string, points: Point[]}} Shape Its points are shares of the frame. */
-/** @typedef {"lines" | "zones" | "ignored_areas"} Kind */
-/** @typedef {Record<Kind, Shape[]>} Scene */
+/** @typedef {Partial<Record<"limit" | "area_m2" | "floor_m2" | "width_m" | "length_m", number | null>> & {use?: string}} Settings */
+/** @typedef {{id?: number | null, name: string, points: Point[]} & Settings} Shape Its points are shares of the frame. */
+/** @typedef {"lines" | "zones" | "ignored_areas" | "ground"} Kind */
+/** @typedef {Record<Kind, Shape[]>} Scene There is one ground rectangle at most. */
+
+export const GROUND = "Ground rectangle";
 
 /** @type {Kind[]} From the top of the pile down. */
-export const KINDS = ["lines", "zones", "ignored_areas"];
+export const KINDS = ["lines", "zones", "ignored_areas", "ground"];
 
 /**
  * @param {Point[]} shares

@@ -2,7 +2,7 @@
 
 import { api, ApiError } from "../api.js";
 import { find } from "../dom.js";
-import { drawEditor, hint, listShapes } from "./editor-view.js";
+import { drawEditor, hint, listShapes, showSettings } from "./editor-view.js";
 import { Editor } from "./editor.js";
 import { KINDS } from "./geometry.js";
 import { savedScene, Stage } from "./stage.js";
@@ -18,6 +18,7 @@ const KEYS = {
   l: () => editor.choose("lines"),
   z: () => editor.choose("zones"),
   i: () => editor.choose("ignored_areas"),
+  g: () => editor.choose("ground"),
   enter: () => editor.confirm(),
   n: () => editor.nextShape(),
   p: () => editor.nextPoint(),
@@ -48,6 +49,7 @@ let savedOnce = false;
 function show() {
   drawEditor(stage, editor, pointer);
   listShapes(list, editor);
+  showSettings(editor);
   for (const button of tools) button.ariaPressed = String(button.dataset.tool === (editor.tool ?? ""));
   find("#no-shapes", HTMLElement).hidden = editor.spots.length > 0;
   say("#hint", hint(editor));
@@ -77,8 +79,11 @@ async function save() {
   if (!editor.changed) return;
   saving = list.inert = problem.hidden = true;
   try {
-    const saved = await api(saveButton.dataset.url ?? "", { method: "PATCH", json: { ...editor.scene, revision } });
+    const { scene, selected } = editor;
+    const json = { ...scene, ground: scene.ground[0] ?? null, revision };
+    const saved = savedScene(await api(saveButton.dataset.url ?? "", { method: "PATCH", json }));
     [editor, revision, savedOnce] = [new Editor(saved), saved.revision, true];
+    editor.selected = selected && { kind: selected.kind, index: selected.index };
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     const advice = error.status === 409 ? " Reload the page to see theirs, or save again to replace it with yours." : "";
@@ -92,10 +97,10 @@ async function save() {
 
 /** Lets the next save replace someone else's, in which some of our shapes may be gone. */
 async function overrule() {
-  const theirs = await api(saveButton.dataset.url ?? "");
+  const theirs = savedScene(await api(saveButton.dataset.url ?? ""));
   revision = theirs.revision;
   for (const kind of KINDS) {
-    const ids = theirs[kind].map((/** @type {{id: number}} */ { id }) => id);
+    const ids = theirs[kind].map(({ id }) => id);
     for (const shape of editor.scene[kind]) if (!ids.includes(shape.id)) shape.id = null;
   }
 }
@@ -125,7 +130,7 @@ canvas.addEventListener("lostpointercapture", () => {
 
 document.addEventListener("keydown", (event) => {
   const [key, control] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
-  const typing = event.target instanceof HTMLInputElement;
+  const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
   if (typing && (key === "enter" || key === "escape")) return canvas.focus();
   if (typing && !(control && key === "s")) return;
   if (event.altKey || drag || (key === "enter" && event.target !== canvas)) return;
@@ -159,6 +164,15 @@ list.addEventListener("click", (event) =>
     if (action === "delete") editor.remove();
   }),
 );
+for (const panel of document.querySelectorAll("[data-settings]")) {
+  panel.addEventListener("input", ({ target }) => {
+    if (!editor.shape) return;
+    if (target instanceof HTMLSelectElement) editor.shape.use = target.value;
+    if (target instanceof HTMLInputElement) Object.assign(editor.shape, { [target.name]: target.value ? target.valueAsNumber : null });
+    show();
+  });
+  panel.addEventListener("focusout", () => editor.settle());
+}
 for (const button of tools) {
   button.addEventListener("click", () => {
     change(() => editor.choose(KINDS.find((kind) => kind === button.dataset.tool) ?? null));

@@ -1,6 +1,6 @@
 /** Draws a camera's lines, zones and ignored areas on a canvas that lies over its picture. */
 
-import { centre, clamp, inward, toPixels } from "./geometry.js";
+import { centre, clamp, edges, inward, toPixels } from "./geometry.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
 /** @typedef {import("./geometry.js").Shape} Shape */
@@ -8,7 +8,7 @@ import { centre, clamp, inward, toPixels } from "./geometry.js";
 /** @typedef {(context: CanvasRenderingContext2D, shape: Shape, size: Size, text?: string) => void} Painter */
 
 /** The same in light and dark, since they lie on footage. */
-export const COLOURS = { lines: "#ffd23f", zones: "#3ddcff", ignored_areas: "#ff8f8f" };
+export const COLOURS = { lines: "#ffd23f", zones: "#3ddcff", ignored_areas: "#ff8f8f", ground: "#9df28a" };
 const OUTLINE = "rgb(0 0 0 / 60%)";
 const ARROW = 26;
 
@@ -42,7 +42,15 @@ export function drawIgnoredArea(context, shape, size, text = shape.name) {
   label(context, text, centre(toPixels(shape.points, size)), size, COLOURS.ignored_areas);
 }
 
-export const PAINTERS = { lines: drawLine, zones: drawZone, ignored_areas: drawIgnoredArea };
+/** @type {Painter} */
+function drawGround(context, { points, width_m, length_m }, size) {
+  const corners = toPixels(points, size);
+  drawArea(context, corners, COLOURS.ground, "transparent", [2, 7]);
+  const sides = [width_m ? `${width_m} m` : "Width", length_m ? `${length_m} m` : "Length"];
+  for (const [side, text] of sides.entries()) label(context, text, centre(edges(corners)[side]), size, COLOURS.ground);
+}
+
+export const PAINTERS = { lines: drawLine, zones: drawZone, ignored_areas: drawIgnoredArea, ground: drawGround };
 
 /**
  * @param {CanvasRenderingContext2D} context

@@ -1,7 +1,7 @@
 /** The canvas over a camera's picture. */
 
 import { find } from "../dom.js";
-import { clamp, KINDS } from "./geometry.js";
+import { clamp, GROUND, KINDS } from "./geometry.js";
 import { PAINTERS } from "./shapes.js";
 
 /** @typedef {import("./geometry.js").Point} Point */
@@ -9,9 +9,12 @@ import { PAINTERS } from "./shapes.js";
 
 const MARGIN = 12; // Room to take hold of a point on the picture's edge.
 
-/** @returns {Scene & {revision: number}} */
-export function savedScene() {
-  return JSON.parse(find("#scene", HTMLScriptElement).text);
+/**
+ * @param {any} [saved] as the API gives it; by default, the page's
+ * @returns {Scene & {revision: number}}
+ */
+export function savedScene(saved = JSON.parse(find("#scene", HTMLScriptElement).text)) {
+  return { ...saved, ground: saved.ground ? [{ ...saved.ground, name: GROUND }] : [] };
 }
 
 export class Stage {

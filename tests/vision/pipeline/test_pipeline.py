@@ -1,5 +1,6 @@
 """The starter model and both stages, on a simulated clip whose truth is known."""
 
+import io
 import json
 from dataclasses import astuple, replace
 
@@ -50,7 +51,7 @@ def test_counts_zones_crossings_and_the_dispersal_match_the_truth(clip, percepts
     assert readings[-1].count < 0.5
     ways = [crossing.direction for r in readings for crossing in r.crossings]
     assert (ways.count("in"), ways.count("out")) == truth.crossings
-    (raised,) = {r.incident.raised for r in readings if r.incident}
+    (raised,) = {one.raised for r in readings for one in r.incidents if one.level == "normal"}
     assert 0 < raised - truth.dispersal_s < 1.5
 
 
@@ -77,12 +78,59 @@ def test_an_ignored_area_hides_its_people_from_everything(percepts):
     assert left.count + right.count == pytest.approx(both.count)
     assert max(track.xyxy[0] for track in left.tracks) < 352
     assert not left.heat[:, left.heat.shape[1] // 2 + 1 :].any()
-    assert not any(r.incident or r.count for r in read(percepts, Scene(ignored=[WHOLE])))
+    assert not any(r.incidents or r.count for r in read(percepts, Scene(ignored=[WHOLE])))
 
 
 def test_stored_percepts_come_back_unchanged(percepts):
     assert_same(unpack(pack(percepts)), percepts)
     assert unpack(pack([])) == []
+
+
+def test_percepts_of_the_first_format_are_read_and_interpreted(percepts):
+    arrays = dict(np.load(io.BytesIO(pack(percepts))))
+    first = {name: arrays[name] for name in arrays.keys() - {"more_lengths", "picture", "sketch", "fight"}}
+    np.savez(file := io.BytesIO(), **first | {"format": 1})
+    readings = read(unpack(file.getvalue()))
+    assert [r.count for r in readings] == [r.count for r in read(percepts)]
+    assert {one.sign.kind for r in readings for one in r.incidents} == {"dispersal"}
+
+
+def test_a_recording_cut_in_two_gives_the_readings_of_the_whole(clip, percepts):
+    scene = Scene(lines={3: clip[0].line})
+    interpreter, whole = Interpreter(scene), read(percepts, scene)
+    parts = [interpreter.step(percept) for percept in percepts[:45]]
+    interpreter.go_on(9)
+    parts += [interpreter.step(replace(percept, t=percept.t - 9)) for percept in percepts[45:]]
+    assert [r.count for r in parts] == pytest.approx([r.count for r in whole])
+    assert [len(r.crossings) for r in parts] == [len(r.crossings) for r in whole]
+    in_parts, in_whole = ([one for r in both for one in r.incidents][-1] for both in (parts, whole))
+    assert (in_parts.start, in_parts.end) == pytest.approx((in_whole.start - 9, in_whole.end - 9))
+    assert in_parts.start < 0 < in_parts.end
+
+
+def test_classified_flow_counts_someone_in_view_at_the_seam_once(percepts):
+    class AllIn:
+        def direction(self, trajectory):
+            return "in"
+
+    def flow(*recordings):
+        interpreter, tracks = Interpreter(Scene(), classifier=AllIn()), []
+        for recording in recordings:
+            tracks += [passed.track for percept in recording for passed in interpreter.step(percept).flow]
+            tracks += [passed.track for passed in interpreter.finish()]
+        return sorted(tracks)
+
+    assert len(flow(percepts)) > 7
+    assert flow(percepts[:10], percepts[10:20], percepts[20:]) == flow(percepts)
+
+
+def test_a_fight_is_raised_where_it_is_seen_unless_that_is_ignored(percepts):
+    where = [0.6, 0.2, 0.9, 0.7]
+    fighting = [replace(p, fight=(0.99 if 2 <= p.t < 5 else 0.01, *where)) for p in percepts[:35]]
+    *_, last = (one for r in read(fighting) for one in r.incidents if one.level == "normal")
+    assert (last.sign.kind, last.sign.where, last.confidence) == ("fight", where, 0.99)
+    assert (last.start, last.end) == pytest.approx((1.8, 4.8))
+    assert not any(r.incidents or r.series["fight"] for r in read(fighting, Scene(ignored=[RIGHT])))
 
 
 def test_perceiving_from_a_whole_second_gives_the_same_percepts(clip, percepts):

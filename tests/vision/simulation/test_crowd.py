@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from vision.boxes import BODY
+from vision.simulation.build_up import build_up_truth
 from vision.simulation.crowd import Crowd, passer_by
 from vision.simulation.view import View
 
@@ -24,3 +25,10 @@ def test_far_people_are_smaller_and_higher_and_those_out_of_view_are_not_counted
     assert far[3] < near[3]
     assert far[3] - far[1] < 0.7 * (near[3] - near[1])
     assert len(alone(8).truth(30)[1]) == 0
+
+
+def test_the_build_up_fills_its_floor_and_then_stands():
+    truth = build_up_truth()
+    inside = [truth.in_zone_at(t) for t in (truth.shut_s / 2, truth.standstill_s, truth.duration_s)]
+    assert inside[0] < 8
+    assert inside[1] == inside[2] > 3 * np.prod(truth.floor_m)
