@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from annotation import progress
+from annotation.clips.labelling import waiting_for
 from annotation.models import Comment, Dataset, Frame, Proposal, Task
 from annotation.queue import datasets_with_work
 from annotation.roles import CURATE, LABEL, REVIEW
@@ -42,6 +43,7 @@ def own_work(user: User) -> dict[str, Any]:
     shown = returned.select_related("dataset").prefetch_related(Prefetch("frame__comments", notes, "notes"))
     return {
         "datasets": datasets_with_work(user),
+        "clips": waiting_for(user).count(),
         "returned": shown[:SHOWN],
         "returned_count": returned.count(),
     }

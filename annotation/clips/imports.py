@@ -39,8 +39,8 @@ def start(row: ClipImport, by: User, map: dict[str, str] | None = None) -> None:
 
 def holds_clips(path: Path, dataset_name: str) -> bool:
     """Whether these are clips. Frames' labels may have a video beside them, and clips a picture of each."""
-    if dataset := Dataset.objects.filter(key=name_key(dataset_name)).first():
-        return dataset.holds == Dataset.Holds.CLIPS
+    if Dataset.objects.filter(key=name_key(dataset_name), holds=Dataset.Holds.CLIPS).exists():
+        return True
     with open_archive(path) as archive:
         names = [archive.only] if archive.only else archive.names
     labels = sum(name.lower().endswith(LABEL_SUFFIXES) for name in names)

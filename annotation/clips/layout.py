@@ -73,7 +73,8 @@ def _by_folders(title: str, paths: Sequence[str], classes: Classes) -> dict[str,
     # "Fights" above "fight" and "no fight" names the whole set, and so it does above both "yes" and "no".
     for holder in list(named):
         inside = {classes.answered(inner[-1]) for inner in answers if inner[:-1] == holder}
-        if len(inside) > 1 or any(holder in _chain(other[:-1]) for other in named):
+        alone = len({classes.named(other[-1]) for other in named}) == 1
+        if (alone and len(inside) > 1) or any(holder in _chain(other[:-1]) for other in named):
             named.remove(holder)
     shared = _shared_depth(folders)
     found = {}

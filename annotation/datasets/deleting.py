@@ -85,6 +85,8 @@ def _remove_emptied(dataset: Dataset) -> None:
     folder = folder_of(dataset.pk)
     for upload in dataset.still_uploads.all():
         uploads.discard_files(upload)
+    for row in dataset.clip_imports.all():
+        uploads.discard_files(row)
     dataset.delete()
     if default_storage.exists(folder):
         transaction.on_commit(lambda: remove_folder(folder), robust=True)

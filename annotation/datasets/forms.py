@@ -11,6 +11,8 @@ from annotation.models import Dataset, Frame
 from footage.models import Recording
 from footage.names import name_key
 
+OF_ANY_DATASET = ("name", "description", "paused")
+
 
 class DatasetForm(forms.ModelForm):
     class Meta:
@@ -21,11 +23,30 @@ class DatasetForm(forms.ModelForm):
             "keep_size": "Otherwise they are fitted inside 704x576. Frames already added stay as they are."
         }
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.instance.holds != Dataset.Holds.FRAMES:
+            self.fields = {name: self.fields[name] for name in OF_ANY_DATASET}
+            self.fields["paused"].help_text = "Nothing in it is given to annotators."
+
 
 class NewDatasetForm(DatasetForm):
+    holds = forms.ChoiceField(
+        label="It holds",
+        choices=[
+            (Dataset.Holds.FRAMES, "Frames, for counting, detecting and captions"),
+            (Dataset.Holds.CLIPS, "Clips, for finding fights"),
+        ],
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
     class Meta(DatasetForm.Meta):
-        fields = SETTINGS[:4]
+        fields = [*SETTINGS[:2], "holds", *SETTINGS[2:4]]
         help_texts = {}
+
+    def clean_holds(self) -> str:
+        return self.cleaned_data["holds"] or Dataset.Holds.FRAMES
 
 
 class DeleteForm(forms.Form):

@@ -1,5 +1,6 @@
 """Finding frames in a dataset of any size."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
@@ -9,6 +10,7 @@ from accounts.models import User
 from annotation.models import Dataset, Frame, FrameQuerySet
 from annotation.roles import LABEL
 from annotation.serializers import whole
+from annotation.trajectories.models import Trajectory
 from footage.models import Camera, Recording
 from footage.names import name_key
 
@@ -97,6 +99,13 @@ def menus(dataset: Dataset, wanted: dict[str, Any]) -> list[Menu]:
 def with_covers(datasets: QuerySet[Dataset]) -> QuerySet[Any]:
     first = Frame.objects.filter(dataset=OuterRef("pk")).order_by("place", "pk")[:1]
     return datasets.annotate(cover_id=Subquery(first.values("pk")), cover=Subquery(first.values("image")))
+
+
+def trajectory_totals(datasets: Iterable[Dataset]) -> dict[int, dict[str, Any]]:
+    """By the id of each dataset that has trajectories."""
+    counted = Trajectory.objects.filter(dataset__in=list(datasets)).values("dataset").order_by()
+    found = counted.annotate(trajectories=Count("pk"), marked=Count("pk", filter=~Q(direction="")))
+    return {row["dataset"]: dict(row) for row in found}
 
 
 def frames_by_recording(dataset: Dataset, recordings: list[Recording]) -> dict[int | None, int]:

@@ -9,6 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from accounts.guards import SignedInRequest, roles_required
+from annotation.clips import listing as clips
 from annotation.datasets import bulk, forms, listing, uploads, work
 from annotation.datasets.deleting import delete_dataset
 from annotation.datasets.editing import save_dataset
@@ -35,7 +36,7 @@ def datasets(request: SignedInRequest) -> HttpResponse:
     page = Paginator(listing.with_covers(Dataset.objects.visible_to(request.user)), 24).get_page(
         request.GET.get("page")
     )
-    counted = totals(page)
+    counted: dict[int, Any] = {**totals(page), **clips.totals(page), **listing.trajectory_totals(page)}
     rows = [
         (each, counted[each.pk], each.cover_id and _thumbnail(Frame(each.cover_id, image=each.cover)))
         for each in page
@@ -45,9 +46,12 @@ def datasets(request: SignedInRequest) -> HttpResponse:
 
 @roles_required(*CURATE)
 def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    dataset = None if pk is None else _dataset(request, pk)
+    dataset = None if pk is None else _any_dataset(request, pk)
     posted = request.POST if request.method == "POST" else None
-    form = forms.DatasetForm(posted, instance=_dataset(request, pk)) if pk else forms.NewDatasetForm(posted)
+    if pk:
+        form = forms.DatasetForm(posted, instance=_any_dataset(request, pk))
+    else:
+        form = forms.NewDatasetForm(posted, initial={"holds": request.GET.get("holds", Dataset.Holds.FRAMES)})
     try:
         if form.is_valid():
             return redirect(save_dataset(form.instance, request.user))
@@ -58,20 +62,23 @@ def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
 
 @roles_required(*CURATE)
 def delete(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = _dataset(request, pk)
+    dataset = _any_dataset(request, pk)
     revisions = Revision.objects.filter(frame__dataset=dataset).count()
+    others = 0 if dataset.holds == Dataset.Holds.FRAMES else getattr(dataset, dataset.holds).count()
     form = forms.DeleteForm(request.POST if request.method == "POST" else None, dataset)
-    if form.is_bound and (not revisions or form.is_valid()):
+    if form.is_bound and (not (revisions or others) or form.is_valid()):
         delete_dataset(dataset, request.user)
         messages.success(request, f"Deleted “{dataset}”.")
         return redirect("annotation:datasets")
     context = {"dataset": dataset, "total": totals([dataset])[pk], "revisions": revisions, "form": form}
-    return render(request, "datasets/delete.html", context)
+    return render(request, "datasets/delete.html", {**context, "others": others})
 
 
 @roles_required(*CURATE)
 def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
-    dataset = _dataset(request, pk)
+    dataset = _any_dataset(request, pk)
+    if dataset.holds != Dataset.Holds.FRAMES:
+        return redirect(dataset)
     filters = listing.FrameFilterSerializer(data=request.GET)
     if not filters.is_valid():
         raise BadInput(f"The address has a filter that is not understood: {', '.join(filters.errors)}.")
@@ -183,6 +190,10 @@ def _act(request: SignedInRequest, dataset: Dataset, frames: Any) -> None:
 
 
 def _dataset(request: SignedInRequest, pk: int) -> Dataset:
+    return get_object_or_404(Dataset.of_frames.visible_to(request.user), pk=pk)
+
+
+def _any_dataset(request: SignedInRequest, pk: int) -> Dataset:
     return get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
 
 

@@ -55,6 +55,7 @@ def report(model: FightModel, items: Sequence[Item], progress: Callable[[float],
                 {
                     "dataset": one.item.dataset,
                     "name": one.item.name,
+                    "group": one.item.group,
                     "fight": one.fight,
                     "confidence": one.confidence,
                 }

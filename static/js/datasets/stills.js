@@ -1,4 +1,4 @@
-/** The page that takes stills: they are sent as they are dropped, and become frames at the press of the button. */
+/** The pages that take stills or clips: files are sent as they are dropped, and are added at the press of the button. */
 
 import { api } from "../api.js";
 import { find, toast } from "../dom.js";
@@ -38,7 +38,7 @@ function show() {
 function add(finding) {
   inOrder(async () => {
     const found = await finding;
-    url ||= await api(form.dataset.new ?? "", { method: "POST", json: {} }).then(({ id }) => `/api/stills/${id}/`);
+    url ||= await api(form.dataset.new ?? "", { method: "POST", json: {} }).then(({ id }) => `${form.dataset.uploads ?? "/api/stills/"}${id}/`);
     await sender.send(url, found);
   });
 }
