@@ -38,7 +38,13 @@ def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
         ("blocks", "block-regression", dataset, [], 2.8),
         ("embedding", "embedding-svr", dataset, [], 2.4),
         ("alexnet", "embedding-svr", dataset, ["preset=alexnet-from-counts"], None),
-        ("mall-acf", "acf", imported.mall_bodies(crowdlens, sets), [], None),
+        (
+            "mall-acf",
+            "acf",
+            imported.mall_bodies(crowdlens, sets),
+            ["frames=150", "positives=12000", "negatives=7000"],
+            None,
+        ),
         ("acf-and-blocks", "fusion", dataset, ["detector=mall-acf", "counter=blocks"], None),
     ):
         found[name] = _scores(crowdlens, _trained(crowdlens, name, kind, labels, *values), dataset)

@@ -15,7 +15,7 @@ from vision.errors import BadInput
 
 PRODUCT_COMMANDS = (
     *("serve", "analyse", "count", "import_labels", "export_labels"),
-    *("train", "evaluate", "fetch_models", "worker", "reset_link"),
+    *("train", "evaluate", "import_model", "fetch_models", "worker", "reset_link"),
 )
 WITHOUT_DATABASE = {"fetch_models", "check", "makemigrations", "migrate", "showmigrations", "spectacular"}
 DJANGO_OPTIONS = {

@@ -193,7 +193,10 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/",
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"JobState": "jobs.models.Job.State", "Role": "accounts.roles.Role"},
+    "ENUM_NAME_OVERRIDES": {
+        "IncidentKind": "inference.kinds.Kind",
+        "Level": "inference.kinds.Level",
+        "Severity": "inference.kinds.Severity","JobState": "jobs.models.Job.State", "Role": "accounts.roles.Role"},
 }
 
 LOGGING = {

@@ -5,7 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 MAX_THREADS = 4  # each may hold a picture of 64 megapixels, and one decoder cannot feed more
-Given, Made = TypeVar("Given"), TypeVar("Made")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 def in_threads(work: Callable[[Given], Made], things: Iterable[Given]) -> Iterator[Made]:

@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -11,13 +11,15 @@ from vision.kinds.roles import Role
 from vision.kinds.training import Training
 
 ALEXNET = "alexnet"
-BACKBONE = "resnet18.a1_in1k"
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 
 class EmbeddingParameters(Parameters, str_strip_whitespace=True):
     backbone: str = Field(BACKBONE, min_length=1, max_length=100)
     """alexnet, or the name of any pretrained network of timm."""
-    width_px: int = Field(448, ge=128, le=1024, multiple_of=32, title="Width, in pixels")
+    layer: Literal["early", "last"] = "early"
+    """Of a timm backbone. An early one still tells how many there are, and the last mostly what they are."""
+    width_px: int = Field(640, ge=128, le=1024, multiple_of=32, title="Width, in pixels")
     """At which it sees a picture, unless the backbone has a size of its own, as AlexNet has."""
     weights: Annotated[str, FileChoice((".safetensors",))] = Field("", title="ImageNet weights file")
     """For a worker that cannot download them."""

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from vision.arrays import Size
+from vision.errors import BadInput
 from vision.kinds.facts import write_facts
 from vision.kinds.training import Training
 from vision.learning.backbones import FromBgr, pretrained
@@ -14,11 +15,14 @@ from vision.regression.embedding import GRAPH_FILE, Embedding
 from vision.regression.embedding_kind import ALEXNET, EmbeddingParameters
 from vision.regression.fitting import Frames, fit_counts
 
+EARLY_STRIDE = 8
+BANDS = 4
+
 
 def train(training: Training, parameters: EmbeddingParameters) -> None:
     file, done = training.files.get("weights"), 0.0
     if parameters.backbone != ALEXNET:
-        network, size = _from_timm(parameters.backbone, file, parameters.width_px)
+        network, size = _from_timm(parameters, file)
     elif parameters.count_steps:
         done = 0.9
         network, size = alexnet.from_counts(training, parameters.count_steps, done), alexnet.SIZE
@@ -37,11 +41,32 @@ def train(training: Training, parameters: EmbeddingParameters) -> None:
     fitted.fit.save(training.out)
 
 
-def _from_timm(name: str, file: Path | None, width_px: int) -> tuple[nn.Module, Size]:
-    backbone = pretrained(name, file)
-    backbone.reset_classifier(0)  # type: ignore[operator]
+class _Bands(nn.Module):
+    """The mean of one stage's feature map in each horizontal band, since people's size goes by the row."""
+
+    def __init__(self, backbone: nn.Module, size: Size) -> None:
+        super().__init__()
+        self.backbone = backbone.eval()
+        with torch.no_grad():
+            strides = [size[0] / one.shape[3] for one in self._maps(torch.zeros(1, 3, *size[::-1]))]
+        self.stage = int(np.abs(np.log(strides) - np.log(EARLY_STRIDE)).argmin())
+
+    def _maps(self, x: Tensor) -> list[Tensor]:
+        return list(self.backbone.forward_intermediates(x, intermediates_only=True))  # type: ignore[operator]
+
+    def forward(self, x: Tensor) -> Tensor:
+        bands = self._maps(x)[self.stage].chunk(BANDS, dim=2)
+        return torch.cat([band.mean((2, 3)) for band in bands], dim=1)
+
+
+def _from_timm(parameters: EmbeddingParameters, file: Path | None) -> tuple[nn.Module, Size]:
+    backbone, width = pretrained(parameters.backbone, file), parameters.width_px
     settings = dict(backbone.pretrained_cfg)  # type: ignore[arg-type]
-    size = (
-        settings["input_size"][:0:-1] if settings.get("fixed_input_size") else (width_px, width_px * 3 // 4)
-    )
+    size = settings["input_size"][:0:-1] if settings.get("fixed_input_size") else (width, width * 3 // 4)
+    if parameters.layer == "last":
+        backbone.reset_classifier(0)  # type: ignore[operator]
+    elif hasattr(backbone, "forward_intermediates"):
+        backbone = _Bands(backbone, size)
+    else:
+        raise BadInput(f"{parameters.backbone} does not give its early layers. Set the layer to last.")
     return nn.Sequential(FromBgr(settings["mean"], settings["std"]), backbone), size

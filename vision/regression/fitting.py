@@ -19,7 +19,7 @@ from vision.threads import in_threads
 MAX_FRAMES = 4000  # an SVR's cost grows with the square of this
 # The first of each is used where there is nothing to validate on.
 RIDGES = (1.0, 0.01, 10.0, 100.0)
-SVR_SETTINGS = tuple((width, cost) for width in (16.0, 4.0, 64.0) for cost in (10.0, 1.0, 100.0))
+SVR_SETTINGS = tuple((width, cost) for width in (16.0, 4.0, 64.0) for cost in (10.0, 3.0, 100.0))
 SVR_TUBE = 0.05  # of the counts' standard deviation
 T = TypeVar("T")
 

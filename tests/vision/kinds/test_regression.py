@@ -78,8 +78,11 @@ def test_a_bad_perspective_file_is_refused(tmp_path, name, text, words):
         perspective.imported(tmp_path / name, 3)
 
 
-def test_embedding_svr_counts(train, scores):
-    assert scores(train("embedding-svr", width_px=256))["mae"] < ALWAYS_THE_MEAN * 0.6
+@pytest.mark.parametrize(("layer", "values", "share"), [("early", 256, 0.5), ("last", 1280, 0.9)])
+def test_embedding_svr_counts(train, scores, frames, layer, values, share):
+    model = train("embedding-svr", layer=layer, width_px=320)
+    assert model.load().features(read_image(frames[1].path)).shape == (values,)
+    assert scores(model)["mae"] < ALWAYS_THE_MEAN * share
 
 
 @pytest.mark.parametrize("backbone", ["no_such_net", "local-dir:/tmp", "hf-hub:timm/resnet18.a1_in1k"])
