@@ -196,7 +196,10 @@ SPECTACULAR_SETTINGS = {
     "ENUM_NAME_OVERRIDES": {
         "IncidentKind": "inference.kinds.Kind",
         "Level": "inference.kinds.Level",
-        "Severity": "inference.kinds.Severity","JobState": "jobs.models.Job.State", "Role": "accounts.roles.Role"},
+        "Severity": "inference.kinds.Severity",
+        "JobState": "jobs.models.Job.State",
+        "Role": "accounts.roles.Role",
+    },
 }
 
 LOGGING = {
