@@ -12,6 +12,7 @@ from django.db import transaction
 from accounts.audit import record
 from accounts.models import User
 from footage.models import Camera
+from footage.names import tidy
 from training.registry.files import copied_to_storage, files_in
 from training.registry.models import Learned, Model, marks_of
 from training.registry.names import MAX_NAME, free_name, is_free
@@ -64,9 +65,9 @@ def register(
     **fields: Any,
 ) -> Model:
     """A name that is taken gets a number. `checksums` are of its own training and validation items."""
-    if not name.strip():
+    if not (name := tidy(name)[:MAX_NAME]):
         name = free_name(files.kind)
-    elif not is_free(name := name[:MAX_NAME]):
+    elif not is_free(name):
         name = free_name(name, first=2)
     model = Model.objects.create(
         name=name,

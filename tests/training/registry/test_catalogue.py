@@ -42,7 +42,7 @@ def test_a_release_that_replaces_a_starter_retires_its_scores(run_jobs, monkeypa
 
 
 def test_a_name_that_is_taken_gets_a_number():
-    names = [make_model(name).name for name in ("", "", "Gate  Süd", "GATE SÜD", "starter", "Active")]
+    names = [make_model(name).name for name in ("", "\0", "Gate  Süd", "GATE SÜD", "starter", "Active")]
     assert names == ["crowdnet-1", "crowdnet-2", "Gate Süd", "GATE SÜD-2", "starter-2", "Active-2"]
 
 
