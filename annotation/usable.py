@@ -1,17 +1,13 @@
 """The labels that exports and training may use."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 
 from annotation.creating import BATCH
 from annotation.history import current_labels
 from annotation.models import Dataset, Frame
-from vision.labels import Labels, to_people, without_proposals
-
-if TYPE_CHECKING:
-    from vision.people import People
+from vision.labels import Labels, without_proposals
 
 
 def labelled_frames(
@@ -33,11 +29,3 @@ def labelled_frames(
         for frame in rows:
             if found := labels.get(frame.pk):
                 yield frame, without_proposals(found) if frame.state in Frame.FINISHED else found
-
-
-def training_frames(
-    dataset: Dataset, with_model: bool = False, frames: QuerySet[Frame] | None = None
-) -> Iterator[tuple[Frame, "People"]]:
-    """A frame confirmed empty has no people, and so is a negative example. An untouched one is left out."""
-    for frame, labels in labelled_frames(dataset, with_model, frames):
-        yield frame, to_people(labels, dataset.min_box_px, with_model)

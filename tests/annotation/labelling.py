@@ -9,7 +9,8 @@ from PIL import Image
 from annotation.creating import create_frames
 from annotation.models import Dataset, Frame, Task
 from annotation.transfer.attaching import apply, change_for
-from vision.labels import clean
+from annotation.usable import labelled_frames
+from vision.labels import clean, to_people
 
 SIZE = (704, 576)
 
@@ -93,3 +94,8 @@ class Tab:
         assert self.save(labels, **body).status_code == 200
         assert self.post("submit").status_code == 200
         return self
+
+
+def training_frames(dataset, with_model=False):
+    for frame, found in labelled_frames(dataset, with_model):
+        yield frame, to_people(found, dataset.min_box_px, with_model)

@@ -1,8 +1,8 @@
 import pytest
 
 from annotation import history
-from annotation.usable import labelled_frames, training_frames
-from tests.annotation.labelling import Tab, add_frames, labels, make_dataset, person
+from annotation.usable import labelled_frames
+from tests.annotation.labelling import Tab, add_frames, labels, make_dataset, person, training_frames
 from vision.errors import BadInput
 
 

@@ -1,12 +1,11 @@
 import numpy as np
 
 from annotation.models import Dataset
-from annotation.usable import training_frames
 from footage.models import Camera, Recording
 from footage.scene import save_scene
 from inference.models import Analysis
 from portal.demo import prepare_demo
-from tests.annotation.labelling import Tab
+from tests.annotation.labelling import Tab, training_frames
 from tests.inference.footage import current, report_of
 from vision.simulation.demo import demo_truth
 

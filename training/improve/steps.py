@@ -113,7 +113,7 @@ def _check_held_out(progress: Progress, unreviewed: bool) -> None:
 
 
 def _dataset(camera: Camera, purpose: str, description: str, by: User, **settings: int) -> Dataset:
-    names = (f"{camera.name[:80]}, {purpose}{f' {number}' if number > 1 else ''}" for number in count(1))
+    names = (f"{camera.name[:80]} ({purpose}{f' {number}' if number > 1 else ''})" for number in count(1))
     name = next(name for name in names if not Dataset.with_hidden.filter(key=name_key(name)).exists())
     # At their own size, since the error that matters is the error on the pictures that analysis sees.
     return save_dataset(Dataset(name=name, description=description, keep_size=True, **settings), by)

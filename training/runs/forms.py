@@ -50,7 +50,9 @@ class RunForm(forms.Form):
         label="Validation, in percent", help_text="Of the rest. Checkpoints are chosen on it."
     )
     hold_out = forms.ChoiceField(
-        choices=HoldOut.choices, label="Hold out", help_text="Neighbouring frames always stay together."
+        choices=HoldOut.choices,
+        label="Hold out",
+        help_text="Whole sources suit a dataset of many, and blocks of time one of few.",
     )
     folds = forms.TypedChoiceField(
         choices=[(0, "None"), *((folds, f"{folds} folds") for folds in range(2, MAX_FOLDS + 1))],
@@ -67,7 +69,11 @@ class RunForm(forms.Form):
     device = forms.ChoiceField(choices=Run.Device.choices)
     seed = forms.IntegerField(min_value=0, max_value=MAX_SEED, initial=0)
     camera = forms.ModelChoiceField(
-        Camera.objects.none(), required=False, empty_label="All cameras", label="“In use” means in use for"
+        Camera.objects.none(),
+        required=False,
+        empty_label="All cameras",
+        label="Camera",
+        help_text="Whose model counts as the one in use.",
     )
     compare = forms.BooleanField(required=False, initial=True, label="Score the model in use too")
 

@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 import orjson
@@ -16,6 +17,8 @@ from training.snapshots.members import Member
 from training.snapshots.models import Entry, Snapshot
 from training.snapshots.planning import Plan
 from vision.errors import BadInput
+
+ABANDONED_AFTER_S = 24 * 3600
 
 
 def freeze(plan: Plan, commit: Callable[[], AbstractContextManager[object]] = transaction.atomic) -> Snapshot:
@@ -30,6 +33,7 @@ def frozen(plan: Plan) -> Iterator[Callable[[], Snapshot]]:
     snapshot = Snapshot(material=plan.material, datasets=datasets, counts=plan.counts, notes=plan.notes)
     folder = Path(default_storage.path(snapshot.folder))
     folder.mkdir(mode=0o700, parents=True)
+    _remove_abandoned(folder.parent)
 
     def save() -> Snapshot:
         snapshot.save()
@@ -55,6 +59,15 @@ def discard(snapshot: Snapshot) -> None:
     folder = default_storage.path(snapshot.folder)
     snapshot.delete()
     transaction.on_commit(lambda: shutil.rmtree(folder), robust=True)
+
+
+def _remove_abandoned(folders: Path) -> None:
+    """A job that is killed while it freezes leaves files behind, which would outlive their frames."""
+    known = {str(token) for token in Snapshot.objects.values_list("token", flat=True)}
+    for folder in folders.iterdir():
+        with suppress(FileNotFoundError):
+            if folder.name not in known and folder.stat().st_mtime < time.time() - ABANDONED_AFTER_S:
+                shutil.rmtree(folder)
 
 
 def _entry(snapshot: Snapshot, number: int, member: Member, camera_id: int | None) -> Entry:

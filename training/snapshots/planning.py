@@ -117,7 +117,8 @@ def _split(made: Plan, selection: Selection) -> None:
     made.leave_out(_model_labelled(scored), "marked for validation or test, but labelled by a model")
     for dataset, members in grouped(made.of(Part.TEST), lambda member: member.dataset).items():
         made.notes.append(f"Test: {made.amount(len(members))} that “{dataset}” marks as such.")
-    made.leave_out(leaks.reserved(made.of("", Part.VALIDATION)), "held out to measure a camera")
+    if made.material == Material.PEOPLE:
+        made.leave_out(leaks.reserved(made.of("", Part.VALIDATION)), "held out to measure a camera")
 
     if not selection.folds:
         _hold_out_tests(made, selection)

@@ -11,9 +11,9 @@ MAX_FOLDS = 10
 
 
 class HoldOut(models.TextChoices):
-    AUTO = "auto", "Whole sources if there are enough, else blocks of time"
+    AUTO = "auto", "Whatever suits each dataset"
     RECORDING = "recording", "Whole recordings"
-    TIME = "time", "The last block of time of each source"
+    TIME = "time", "The end of each source"
     CAMERA = "camera", "Whole cameras"
     SITE = "site", "Whole sites"
 

@@ -7,8 +7,8 @@ from PIL import Image
 from annotation import history
 from annotation.models import Dataset, Frame, Revision
 from annotation.transfer.models import Import
-from annotation.usable import labelled_frames, training_frames
-from tests.annotation.labelling import Tab, add_frames, labels, make_dataset
+from annotation.usable import labelled_frames
+from tests.annotation.labelling import Tab, add_frames, labels, make_dataset, training_frames
 from tests.annotation.transfer.conftest import command
 from tests.vision.formats.sets import coco, folder, jpeg, marks, voc
 from tests.vision.formats.test_tool_exports import all_sets, boxes_in

@@ -95,10 +95,10 @@ def test_the_whole_path_measures_the_camera_until_another_model_is_in_use(step, 
 def test_a_deleted_dataset_is_made_again_under_a_free_name(step, ml):
     step("pick")
     delete_dataset(Improvement.objects.get().held_out, ml.user)
-    Dataset.objects.create(name="gate, HELD OUT")
+    Dataset.objects.create(name="gate (HELD OUT)")
     step("pick")
     training, held_out = Improvement.objects.get().datasets
-    assert (held_out.name, held_out.frames.count()) == ("Gate, held out 2", 12)
+    assert (held_out.name, held_out.frames.count()) == ("Gate (held out 2)", 12)
     assert not times(held_out) & times(training)
 
 

@@ -1,5 +1,6 @@
 """A run's job, in the test's own process."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -93,6 +94,8 @@ def test_a_dataset_that_is_deleted_or_emptied_in_the_queue_fails_the_run_plainly
 
 def test_a_frame_whose_file_is_gone_is_named_and_leaves_no_snapshot(train, dataset, media_root):
     default_storage.delete(dataset.frames.get(name="a-04.png").image.name)
+    (abandoned := media_root / "snapshots" / "abandoned").mkdir(parents=True)
+    os.utime(abandoned, (0, 0))
     assert "The file of “a-04.png” in “Gate” is gone" in train().failure
     assert not any((media_root / "snapshots").iterdir())
 
