@@ -32,7 +32,8 @@ def _hidden(strengths: Mask, xyxy: Floats) -> Iterator[bool]:
 
 
 def _figures(name: str, pictures: Iterable[tuple[float, Image]], heads: Iterable[Floats]) -> Iterator[Figure]:
-    hidden, areas = [], []
+    hidden: list[bool] = []
+    areas = []
     for (_, bgr, mask), xyxy in zip(masked(pictures, [PEOPLE.load()]), heads, strict=True):
         hidden += _hidden(in_pixels(mask, (bgr.shape[1], bgr.shape[0])), xyxy)
         areas.append((mask > 0).mean())

@@ -75,7 +75,9 @@ def apprise_service(url: str) -> "NotifyBase":
     asset = AppriseAsset(allow_path="", allow_url="", async_mode=False, service_timeout=0)
     asset.app_id = asset.app_desc = "CrowdLens"
     asset.image_url_mask = asset.image_url_logo = ""
-    service = Apprise.instantiate(url, asset)
+    service = None
+    with suppress(Exception):  # Hundreds of parsers are behind this, and their errors may quote the URL.
+        service = Apprise.instantiate(url, asset)
     if service is None:
         advice = "For a plain web address, choose “Signed webhook”."
         if not scheme.startswith("http"):

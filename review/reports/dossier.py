@@ -26,7 +26,7 @@ def dossier_of(export: Export, own: Source, made_at: datetime, cameras: Sequence
     caption = accepted_captions([incident]).get(incident.pk)
 
     def wall(at: datetime | None) -> Moment | None:
-        return at and Moment(at, incident.camera.site.zone)
+        return Moment(at, incident.camera.site.zone) if at else None
 
     return {
         "format": FORMAT,

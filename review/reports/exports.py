@@ -58,7 +58,7 @@ def start_export(
         export.job = enqueue(
             BUILD_SHORT if is_short else BUILD,
             {"export": str(export.pk)},
-            title=f"Make the {export}",
+            title=f"Export incident {incident.pk}: {export.get_format_display()}",
             url=export.get_absolute_url(),
             by=by,
         )

@@ -48,11 +48,14 @@ class ExportForm(forms.Form):
     before_s = forms.FloatField(
         initial=MARGIN_S,
         max_value=MAX_BEFORE_S,
-        label="Start this many seconds before the incident",
+        label="Start clips this many seconds before the incident",
         help_text="A negative number starts inside a long incident.",
     )
     length_s = forms.FloatField(
-        min_value=1, max_value=MAX_LENGTH_S, label="Length in seconds", help_text=f"Up to {MAX_LENGTH_S}."
+        min_value=1,
+        max_value=MAX_LENGTH_S,
+        label="Length of clips, in seconds",
+        help_text=f"Up to {MAX_LENGTH_S}.",
     )
     show_heads = forms.BooleanField(
         required=False,

@@ -72,16 +72,17 @@ class Period:
         return at.astimezone(self.zone).strftime(pattern)
 
     @cached_property
-    def hours(self) -> list[tuple[datetime, datetime, str]]:
+    def hours(self) -> list[tuple[datetime, datetime, str, float]]:
+        """The start, end and label of each, and how much of it has passed."""
         starts = [self.since]
         while starts[-1] < self.until:
             starts.append(next_hour(starts[-1] + QUARTER, self.zone))
-        return [(start, end, self.clock(start)) for start, end in pairwise(starts)]
+        return [(start, end, self.clock(start), _elapsed_s(start, end)) for start, end in pairwise(starts)]
 
     @property
     def marks(self) -> list[tuple[int, str]]:
         """The hours that a chart labels, by their place."""
-        times = enumerate(start.astimezone(self.zone) for start, _, _ in self.hours)
+        times = enumerate(start.astimezone(self.zone) for start, *_ in self.hours)
         if self.length == "week":
             return [(place, f"{at:%a} {at.day}") for place, at in times if at.hour == 12]
         return [(place, f"{at:%H:%M}") for place, at in times if at.hour % 3 == 0 and not at.fold]
@@ -123,7 +124,7 @@ class Period:
     def headlines(self) -> list[tuple[str, str]]:
         busiest = next(iter(self.busiest_first), None)
         return [
-            ("Most people in one view", words.number(busiest.whole.peak if busiest else None)),
+            ("Highest count", words.number(busiest.whole.peak if busiest else None)),
             ("Incidents", words.number(self.tally["total"] - self.tally[Verdict.FALSE_ALARM])),
             ("Of those, not reviewed", words.number(self.tally["unreviewed"])),
             ("False alarms", words.number(self.tally[Verdict.FALSE_ALARM])),
@@ -188,10 +189,8 @@ class CameraPeriod:
     @cached_property
     def hours(self) -> list[Interval]:
         return [
-            Interval(
-                start, end, label, Figures(self.summaries.get(start, {}), _elapsed_s(start, end), self.camera)
-            )
-            for start, end, label in self.period.hours
+            Interval(start, end, label, Figures(self.summaries.get(start, {}), elapsed_s, self.camera))
+            for start, end, label, elapsed_s in self.period.hours
         ]
 
     @cached_property

@@ -66,7 +66,7 @@ class Source:
         return start, min(max(end, self.incident.ends_at), start + MAX_MEASURED)
 
     def moment(self, at: datetime) -> Moment:
-        return Moment(at, self.camera.site.zone, self.undated and self.undated.starts_at)
+        return Moment(at, self.camera.site.zone, self.undated.starts_at if self.undated else None)
 
     def pieces(self, span: Span) -> list[Piece]:
         """In order of time. Where recordings overlap, the incident's own is taken, and then the newest."""

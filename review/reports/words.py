@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from review.reports.figures import Flow, Level
 
-NO_VALUE = "–"  # noqa: RUF001
+NO_VALUE = "\N{EN DASH}"
 
 
 def length(seconds: float | None) -> str:
@@ -32,7 +32,8 @@ def counted(amount: float, one: str, many: str = "") -> str:
 
 
 def levels(times: Sequence[Level]) -> str:
-    return ", ".join(f"{level.label} {length(level.seconds)}" for level in times if level.seconds) or NO_VALUE
+    parts = (f"{level.label} {length(level.seconds)}" for level in times if level.seconds)
+    return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts) or NO_VALUE
 
 
 def flows(lines: Sequence[Flow]) -> list[str]:

@@ -15,7 +15,7 @@ INK, MUTED, RULE, TINT = (22, 28, 38), (88, 98, 116), (214, 219, 227), (238, 240
 ACCENT, ACCENT_SOFT = (11, 110, 127), (169, 214, 222)
 DANGER, DANGER_SOFT = (185, 38, 43), (253, 232, 232)
 MARGIN_MM, SIZE_PT, SMALL_PT = 18, 9.5, 8
-MAX_CELL = 1500  # A row of a table cannot be longer than a page.
+MAX_CELL_LINES, INDENT_MM, LABEL_SHARE = 45, 5, 0.23
 # fpdf replaces this wherever it stands, so it is made of characters that `legible` removes.
 PAGE_COUNT = "\ue000\ue000"
 
@@ -149,7 +149,7 @@ class Document(FPDF):
         """Labels and their values. A row with no value is left out."""
         self.style(9)
         with self.table(
-            col_widths=(1, 3.3),
+            col_widths=(LABEL_SHARE, 1 - LABEL_SHARE),
             first_row_as_headings=False,
             borders_layout="NONE",
             **_layout((0.6, 2, 0.6, 0)),
@@ -157,8 +157,8 @@ class Document(FPDF):
             for label, value in rows:
                 if value:
                     row = table.row()
-                    row.cell(self._cell(label), style=FontFace(color=MUTED))
-                    row.cell(self._cell(value))
+                    row.cell(self._cell(label, LABEL_SHARE), style=FontFace(color=MUTED))
+                    row.cell(self._cell(value, 1 - LABEL_SHARE))
         self.ln(2)
 
     def grid(
@@ -167,7 +167,7 @@ class Document(FPDF):
         rows: Iterable[Sequence[object]],
         numbers: range = range(0),
     ) -> None:
-        """A table of titled columns with relative widths. A short row's last cell spans the rest."""
+        """A table of titled columns with relative widths. Those in `numbers` are set to the right."""
         self.make_room(16)
         self.style(8.5)
         titles, widths = zip(*columns, strict=True)
@@ -178,20 +178,27 @@ class Document(FPDF):
                 col_widths=widths,
                 headings_style=headings,
                 borders_layout="HORIZONTAL_LINES",
-                **_layout((1, 3, 1, 0)),
+                **_layout((1, 0, 1, 0)),
             ) as table,
         ):
             for cells in (titles, *rows):
                 row = table.row()
                 for place, cell in enumerate(cells):
-                    span = len(titles) - place if place == len(cells) - 1 else 1
-                    row.cell(self._cell(cell), "R" if place in numbers and span == 1 else "L", colspan=span)
+                    padding = 1, 0, 1, INDENT_MM * (place > 0 and place not in numbers)
+                    text = self._cell(cell, widths[place] / sum(widths))
+                    row.cell(text, "R" if place in numbers else "L", padding=padding)
         self.ln(3)
 
-    def _cell(self, value: object) -> str:
-        lines = self.legible(value).splitlines()
-        text = "\n".join(lines if len(lines) <= 35 else [" ".join(lines)])
-        return text if len(text) <= MAX_CELL else f"{text[:MAX_CELL]}…"
+    def _cell(self, value: object, share: float) -> str:
+        """Cut short if need be, since a row cannot outgrow a page. `share` is of the table's width."""
+        text = self.legible(value)
+        if len(text) <= MAX_CELL_LINES:
+            return text
+        lines = self.multi_cell(
+            self.epw * share - INDENT_MM, 1, text, align="L", dry_run=True, output="LINES"
+        )
+        assert isinstance(lines, list)
+        return text if len(lines) <= MAX_CELL_LINES else "\n".join([*lines[: MAX_CELL_LINES - 1], "…"])
 
 
 def _layout(padding: tuple[float, float, float, float]) -> dict[str, Any]:

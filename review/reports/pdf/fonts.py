@@ -1,11 +1,15 @@
 """Fonts for names in any common script, from Python packages. All are under the Open Font License."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 import fontpkg
 import noto_cjk_sans_jp_regular
 import pymupdf_fonts
+
+# It warns of a harmless flaw in FiraGO at every report.
+logging.getLogger("fontTools").setLevel(logging.ERROR)
 
 # FiraGO has Latin, Greek, Cyrillic, Arabic, Hebrew, Devanagari, Thai and Georgian.
 PACKED = {("text", ""): "figo", ("text", "B"): "figbo", ("mono", ""): "fimo"}

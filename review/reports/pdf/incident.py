@@ -142,7 +142,7 @@ def _response(pdf: Document, dossier: Dossier) -> None:
         rows = [
             (one["to"], one["severity"].capitalize(), one["outcome"], one["sent_at"] or "") for one in alerts
         ]
-        pdf.grid([("To", 3), ("Severity", 1.4), ("Outcome", 4), ("Sent", 3)], rows)
+        pdf.grid([("To", 3), ("Severity", 1.6), ("Outcome", 4), ("Sent", 3.3)], rows)
     else:
         pdf.paragraph("Nobody was alerted.", colour=MUTED)
     pdf.subheading("Acknowledgements, verdicts and notes")
@@ -251,4 +251,4 @@ def _sensitivity(levels: dict[str, str]) -> str:
 
 def _zone(zone: Dossier) -> str:
     limit = f", limit {zone['limit']}" if zone.get("limit") else ""
-    return zone["name"] + limit + (f", {zone['area_m2']:g} m²" if zone.get("area_m2") else "")
+    return zone["name"] + limit + (f", {zone['floor_m2']:.1f} m²" if zone.get("floor_m2") else "")

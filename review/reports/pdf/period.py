@@ -32,7 +32,7 @@ def period_pdf(period: Period) -> bytes:
         ("Mean", 1),
         ("Peak", 1),
         ("Incidents", 1.4),
-        ("Peak at", 2),
+        ("Peak at", 2.4),
     ]
     pdf.grid([*columns, ("Time at each level", 4.6)], map(_overview, period.cameras), range(1, 5))
     _incidents(pdf, period)
@@ -66,7 +66,7 @@ def _incidents(pdf: Document, period: Period) -> None:
         )
         for incident in incidents
     ]
-    pdf.grid([("Began", 1.7), ("Severity", 1.2), ("What was measured", 8.5), ("Verdict", 1.7)], rows)
+    pdf.grid([("Began", 1.7), ("Severity", 1.5), ("What happened", 8), ("Verdict", 2.1)], rows)
     if period.tally["total"] > len(incidents):
         pdf.small_print(
             f"These are the first {len(incidents)} of {period.tally['total']:,}. The CSV has all."
@@ -89,14 +89,14 @@ def _camera(pdf: Document, camera: CameraPeriod) -> None:
             for zone in zones
         ]
         pdf.grid([*columns, ("Time at each Fruin level", 5)], rows, range(1, 5))
-    columns = [("Interval", 2.6), ("Measured", 1.4), ("Mean", 1), ("Peak", 1), ("Time at each level", 4.4)]
+    columns = [("Interval", 3.1), ("Measured", 1.4), ("Mean", 1), ("Peak", 1), ("Time at each level", 4.4)]
     pdf.grid([*columns, ("Flows", 4)], map(_interval, camera.intervals), range(1, 4))
 
 
 def _interval(interval: Interval) -> list[str]:
     figures = interval.figures
     if not figures.has_data:
-        return [interval.label, "No data"]
+        return [interval.label, "No data", *[""] * 4]
     counts = [words.percent(figures.share), words.number(figures.mean, 1), words.number(figures.peak)]
     flows = "\n".join(words.flows(figures.flows)) or words.NO_VALUE
     return [interval.label, *counts, words.levels(figures.levels), flows]

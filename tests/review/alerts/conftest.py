@@ -36,8 +36,8 @@ def raise_incident(db):
     def make(camera="Gate", kind="dispersal", severity="warning", ago=timedelta(), recomputed=False):
         at = timezone.now() - ago
         incident = Incident.objects.create(
-            camera=camera_named(camera), kind=kind, severity=severity, confidence=0.9, text=f"Seen at {camera}.",
-            starts_at=at, raised_at=at, ends_at=at,
+            camera=camera_named(camera), kind=kind, severity=severity, confidence=0.9,
+            text=f"Seen at {camera}.", starts_at=at, raised_at=at, ends_at=at,
         )  # fmt: skip
         Outbox.objects.create(incident=incident, severity=severity, recomputed=recomputed)
         return incident

@@ -1,9 +1,11 @@
 from datetime import timedelta
 
 from footage.cameras import camera_named
-from inference.models import Outbox
+from inference.analyses import analyse_again
+from inference.models import Incident, Outbox
 from review.alerts.destinations import save_destination
 from review.alerts.models import Alert
+from tests.inference.footage import add, crowd_clip
 from tests.review.alerts.conftest import escalate, send
 
 LAST_WEEK = timedelta(days=7)
@@ -112,3 +114,16 @@ def test_a_paused_destination_is_not_told_later(raise_incident, destination_with
     save_destination(destination, user_with("admin"), enabled=True)
     send()
     assert not receiver.received
+
+
+def test_an_upload_alerts_once_however_often_it_is_analysed(destination_with, receiver, run_jobs, wait):
+    destination_with()
+    recording = add(crowd_clip(), announce=False)
+    for _ in range(2):
+        analyse_again(recording)
+        run_jobs()
+        send()
+        wait(hours=1)
+    (message,) = receiver.messages
+    assert Incident.objects.get(kind="dispersal").text in message["text"]
+    assert message["past_footage"]

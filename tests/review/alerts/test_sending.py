@@ -1,9 +1,7 @@
-import hmac
 import re
 from pathlib import Path
 
 import pytest
-from django.db.models import F
 from django.utils import timezone
 
 from review.alerts import channels, sending

@@ -29,8 +29,8 @@ def test_a_day_tells_of_what_was_measured_and_leaves_false_alarms_out(incident, 
 def caption(incident, state, by):
     Caption.objects.all().delete()
     Caption.objects.create(
-        camera=incident.camera, incident=incident, subject="incident", t=0, at=incident.starts_at, state=state,
-        text=WORDS, model_text=WORDS, judged_by=by,
+        camera=incident.camera, incident=incident, subject="incident", t=0, at=incident.starts_at,
+        state=state, text=WORDS, model_text=WORDS, judged_by=by,
     )  # fmt: skip
 
 
