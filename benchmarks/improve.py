@@ -16,7 +16,8 @@ from benchmarks.product import product
 PREPARE = """
 from accounts.tokens import create_token
 from portal.demo import prepare_demo
-print(prepare_demo().camera_id, create_token(User.objects.create(username="ml", roles=["ml"]), "benchmark")[1])
+user = User.objects.create(username="ml", roles=["ml"])
+print(prepare_demo().camera_id, create_token(user, "benchmark")[1])
 """
 STEPS: dict[str, tuple[str, dict[str, bool]]] = {
     "Picking frames": ("pick", {}),

@@ -63,7 +63,7 @@ def test_the_command_refuses_before_anything_is_stored(db, arguments, cause):
     add("Nobody", series("b", 1), people=0)
     with pytest.raises(BadInput, match=re.escape(cause)):
         call_command("train", *arguments.split())
-    assert not (Run.objects.exists() or Job.objects.exists())
+    assert Run.objects.count() == Job.objects.count() == 0
 
 
 def test_the_form_of_every_kind_and_preset_is_valid_as_it_is_shown(ml):

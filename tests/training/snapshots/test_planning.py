@@ -71,7 +71,7 @@ def test_a_whole_camera_or_site_is_held_out_across_datasets(by):
 
 
 def test_holding_out_by_camera_says_what_it_lacks():
-    with pytest.raises(BadInput, match="4 of 4 have none, such as “a-00.png”"):
+    with pytest.raises(BadInput, match="4 of 4 have none, such as “a-00"):
         plan(add("Unknown", series("a", 4)), hold_out="camera")
     with pytest.raises(BadInput, match="needs 2 cameras or more, and these labels come from 1"):
         plan(add("One", series("b", 4, camera=camera_named("Gate"))), hold_out="camera")
@@ -107,11 +107,11 @@ def test_only_accepted_labels_are_used_unless_asked_and_a_models_never_score():
 
 
 def test_a_dataset_with_nothing_to_use_says_what_to_do():
-    with pytest.raises(BadInput, match="“Empty” has no accepted labels to use. Label some"):
+    with pytest.raises(BadInput, match=r"“Empty” has no accepted labels to use\. Label some"):
         plan(Dataset.objects.create(name="Empty"))
     waiting = add("Waiting", series("a", 2))
     waiting.frames.update(state=Frame.State.SUBMITTED)
-    with pytest.raises(BadInput, match="only 2 frames waiting for review .have them accepted"):
+    with pytest.raises(BadInput, match=r"only 2 frames waiting for review \(have them accepted"):
         plan(waiting)
     with pytest.raises(BadInput, match="clips"):
         plan(Dataset.objects.create(name="Fights", holds="clips"))

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
         ('footage', '0002_zone_limits'),
         ('jobs', '0001_initial'),
         ('registry', '0001_initial'),
-        ('snapshots', '0002_remove_snapshot_test_key_entry_camera_id'),
+        ('snapshots', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
