@@ -14,7 +14,8 @@ from inference.kinds import Kind, Variant
 from review.incidents.evidence import clip_span
 from review.incidents.inbox import WAITING
 from review.incidents.models import standing
-from review.summary import DAY, MINUTE, latest_day
+from review.playing import footage_at
+from review.summary import MINUTE, Span, data_spans, latest_day
 from review.timeline import MAX_SPAN_S, STEPS
 
 # Each video holds one of the six connections that a browser makes to a server, and the page needs some too.
@@ -34,21 +35,18 @@ def board_of(cameras: Sequence[Camera], since: datetime, until: datetime) -> dic
     }
 
 
-def opening_of(
-    user: User, cameras: list[Camera], query: QueryDict
-) -> tuple[tuple[datetime, datetime], dict[str, Any]]:
+def opening_of(user: User, cameras: list[Camera], query: QueryDict) -> tuple[Span, dict[str, Any]]:
     """The first span, moment and cameras: as the address says, or else the latest that is worth a look."""
-    since, until, _ = latest_day(cameras)
-    filmed = sorted(
-        (each for each in cameras if vars(each)["latest"]),
-        key=lambda each: vars(each)["latest"],
-        reverse=True,
-    )
-    chosen = [each.pk for each in filmed or cameras]
-    at = min(vars(filmed[0])["latest"], until - MINUTE) if filmed else until - MINUTE
+    spans = data_spans(cameras)
+    since, until = _first_view(spans)
+    chosen = [each.pk for each in cameras if each.pk in spans] or [each.pk for each in cameras]
+    chosen.sort(key=lambda pk: spans[pk][1] if spans else until, reverse=True)
+    at = min(spans[chosen[0]][1] if spans else until, until) - MINUTE
+    if found := chosen and footage_at(chosen[0], at, at + MINUTE):
+        at = max(at, found[0].starts_at)
     if incident := standing(user).filter(WAITING, camera__in=chosen, starts_at__range=(since, until)).first():
         at, chosen = clip_span(incident)[0], [incident.camera_id, *chosen]
-    span = timedelta(seconds=min(_seconds(query, "span") or DAY.total_seconds(), MAX_SPAN_S))
+    span = timedelta(seconds=min(_seconds(query, "span") or (until - since).total_seconds(), MAX_SPAN_S))
     if t := _seconds(query, "t"):
         at = datetime.fromtimestamp(t, UTC)
         until = at + span / 2
@@ -62,6 +60,15 @@ def opening_of(
         "most": MOST_ON_THE_WALL,
         "zones": {each.pk: each.site.time_zone for each in cameras},
     }
+
+
+def _first_view(spans: dict[int, Span]) -> Span:
+    """The latest day. A few short clips would be slivers in it, so if that is all there is, just those."""
+    since, until, _ = latest_day(spans)
+    lately = [at for span in spans.values() if span[1] > since for at in span]
+    if lately and (length := max(lately) - min(lately)) < (until - since) / 2:
+        return min(lately) - length / 10, max(lately) + length / 10
+    return since, until
 
 
 def _seconds(query: QueryDict, name: str) -> float | None:

@@ -17,6 +17,7 @@ from review.incidents.models import Verdict, standing
 
 DAY = timedelta(days=1)
 MINUTE = timedelta(minutes=1)
+Span = tuple[datetime, datetime]
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,18 @@ class Summary:
         return max(counted, key=lambda day: day.peak or 0, default=None)
 
     @property
+    def covered_s(self) -> float:
+        return sum(DAY.total_seconds() - day.missing_s for day in self.cameras)
+
+    @property
     def covered_percent(self) -> int:
         """Rounded down, so that 100 means that nothing is missing."""
-        whole_s = len(self.cameras) * DAY.total_seconds()
-        return int(100 * (whole_s - sum(day.missing_s for day in self.cameras)) / (whole_s or 1))
+        return int(100 * self.covered_s / (len(self.cameras) * DAY.total_seconds() or 1))
 
 
 def cameras_of(user: User) -> list[Camera]:
-    """Each has `latest`: the start of its last minute with data, or None."""
-    minutes = Measurement.objects.filter(camera=OuterRef("pk")).order_by("-starts_at")
     cameras = Camera.objects.visible_to(user).select_related("site")
-    return sorted(cameras.annotate(latest=Subquery(minutes.values("starts_at")[:1])), key=_place_in_list)
+    return sorted(cameras, key=_place_in_list)
 
 
 def _place_in_list(camera: Camera) -> tuple[str, str]:
@@ -71,10 +73,18 @@ def _place_in_list(camera: Camera) -> tuple[str, str]:
     return camera.site.key, re.sub(r"\d+", lambda number: number[0].zfill(12), camera.key)
 
 
-def latest_day(cameras: list[Camera]) -> tuple[datetime, datetime, bool]:
+def data_spans(cameras: list[Camera]) -> dict[int, Span]:
+    """From the first minute with data to the last, for the cameras that have any."""
+    minutes = Measurement.objects.filter(camera=OuterRef("pk")).values("starts_at")
+    first, last = (Subquery(minutes.order_by(order)[:1]) for order in ("starts_at", "-starts_at"))
+    ends = Camera.objects.filter(pk__in=[camera.pk for camera in cameras]).values_list("pk", first, last)
+    return {pk: (start, end + MINUTE) for pk, start, end in ends if start}
+
+
+def latest_day(spans: dict[int, Span]) -> tuple[datetime, datetime, bool]:
     """The last 24 hours, and True; or, if those have no results, the last 24 hours that do, and False."""
     now = timezone.now().replace(second=0, microsecond=0) + MINUTE
-    ends = [latest + MINUTE for camera in cameras if (latest := vars(camera)["latest"])]
+    ends = [end for _, end in spans.values()]
     until = max(ends, default=now) if not any(end > now - DAY for end in ends) else now
     return until - DAY, until, until == now
 
@@ -83,7 +93,7 @@ def summary_of(user: User) -> Summary:
     from inference.rollups.counts import PEAK, SECONDS, START, counts_between
 
     cameras = cameras_of(user)
-    since, until, recent = latest_day(cameras)
+    since, until, recent = latest_day(data_spans(cameras))
     counts = counts_between([camera.pk for camera in cameras], since, until, 60)
     during = standing(user).filter(ends_at__gte=since, starts_at__lt=until)
     real = during.exclude(review__verdict=Verdict.FALSE_ALARM).values_list("camera", "kind")

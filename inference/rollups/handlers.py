@@ -10,7 +10,7 @@ from jobs.registry import Queue, Running, handler
 DAY = timedelta(days=1)
 
 
-@handler(REALIGN, queue=Queue.ANALYSIS)
+@handler(REALIGN, queue=Queue.QUICK)
 def realign(job: Running) -> None:
     camera_id = job.args["camera"]
     ends = Measurement.objects.filter(camera=camera_id).aggregate(

@@ -30,7 +30,7 @@ def clip_of(incident: Incident) -> dict[str, Any]:
     return {
         "camera": {"id": incident.camera_id, "name": incident.camera.name},
         "timeZone": incident.camera.site.time_zone,
-        "timeKnown": analysis is None or analysis.time_known,
+        "countsFrom": analysis.starts_at.timestamp() if analysis and not analysis.time_known else None,
         "span": [since.timestamp(), until.timestamp()],
         "subject": {
             "span": [incident.starts_at.timestamp(), incident.ends_at.timestamp()],
@@ -50,7 +50,7 @@ def plots_of(incident: Incident) -> list[str]:
 def _plot(incident: Incident, series: Series) -> dict[str, Any]:
     length_s = (incident.ends_at - incident.starts_at).total_seconds()
     unit, unit_s = ("Minutes", 60) if length_s > 300 else ("Seconds", 1)
-    marks: list[dict[str, Any]] = [{"x": 0, "text": "Start"}, {"x": length_s / unit_s, "text": "End"}]
+    marks: list[dict[str, Any]] = [{"x": 0, "text": "Start"}, {"x": length_s / unit_s, "text": ""}]
     if series.threshold is not None:
         marks.append({"y": series.threshold, "text": "Threshold"})
     highest = max(series.threshold or 0, *(value or 0 for value in series.values))

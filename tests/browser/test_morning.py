@@ -2,7 +2,6 @@
 
 import json
 import re
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -75,10 +74,11 @@ def test_find_watch_judge_export(portal, page, night):
     expect(page.locator("line-plot")).to_contain_text("People in view")
 
     page.get_by_role("link", name="Export").click()
+    page.get_by_label("PDF report only").check()
     page.get_by_role("button", name="Make it").click()
     with page.expect_download(timeout=SLOW) as download:
-        page.get_by_role("link", name="Download the zip").click(timeout=SLOW)
-    assert f"incident-{night['fight']}.pdf" in zipfile.ZipFile(download.value.path()).namelist()
+        page.get_by_role("link", name="Download the PDF").click(timeout=SLOW)
+    assert download.value.path().read_bytes().startswith(b"%PDF")
 
 
 def test_cameras_play_in_step_across_recordings_gaps_and_a_clock_change(portal, page, night):
@@ -98,12 +98,14 @@ def test_cameras_play_in_step_across_recordings_gaps_and_a_clock_change(portal, 
     # Ramp's second recording starts 2 s after Kiosk's only one.
     page.evaluate(
         """() => {
-          const of = (name) => [...document.querySelectorAll(".screen")].find((s) => s.innerText.includes(name));
-          const [ramp, kiosk] = ["Ramp", "Kiosk"].map((name) => of(name).querySelector("video"));
+          const screens = [...document.querySelectorAll(".screen")];
+          const [ramp, kiosk] = ["Ramp", "Kiosk"].map((name) =>
+            screens.find((screen) => screen.innerText.includes(name)).querySelector("video"));
           const first = ramp.src;
           window.apart = [];
           setInterval(() => {
-            if (!ramp.paused && !kiosk.paused && ramp.src !== first) apart.push(kiosk.currentTime - ramp.currentTime);
+            if (ramp.paused || kiosk.paused || ramp.src === first) return;
+            apart.push(kiosk.currentTime - ramp.currentTime);
           }, 20);
         }"""
     )

@@ -58,6 +58,11 @@ def test_a_gap_has_no_cell_and_an_empty_platform_has_a_zero(manager, camera):
     assert manager.get("/api/timeline/", span(60, 90)).json()["cameras"][0]["cells"]["mean"] == []
 
 
+def test_an_installation_with_no_cameras_says_where_to_start(manager):
+    for url in ("/timeline/", "/incidents/"):
+        assert "Upload a recording" in manager.get(url).text
+
+
 def test_marks_and_a_fixed_number_of_queries(manager, camera):
     analysis = made_up(camera, NOON, 60)
     judged, fault, _ = (
@@ -100,6 +105,19 @@ def test_spans_past_the_limits_are_refused_and_a_mangled_address_still_opens(man
             ).status_code
             == 200
         )
+
+
+def test_the_page_opens_on_what_is_worth_a_look(manager, camera):
+    def opening():
+        context = manager.get("/timeline/").context
+        times = (*context["board"]["span"], context["opening"]["t"])
+        return [t - NOON.timestamp() for t in times], context["opening"]["cameras"]
+
+    assert opening()[1] == [camera.pk]
+    hall = made_up(camera_named("Hall"), after(20), 30)
+    assert opening() == ([-6, 66, 20], [hall.camera_id])
+    raised(made_up(camera, after(-50_000), 60), 30)
+    assert opening() == ([60 - 86400, 60, -49_975], [camera.pk, hall.camera_id])
 
 
 def test_the_footage_of_a_span(manager, camera):

@@ -14,7 +14,7 @@ export class ClipPlayer {
   #clock = new Clock(0, "UTC");
   #slider = find("#clip-position", HTMLInputElement);
   actions = connectTransport(this.wall, (t) =>
-    this.#clip?.timeKnown ? this.#clock.time(t) : elapsed(Math.max(t - (this.#clip?.span[0] ?? t), 0)),
+    this.#clip?.countsFrom ? elapsed(Math.max(t - this.#clip.countsFrom, 0)) : this.#clock.time(t),
   );
 
   constructor() {

@@ -10,6 +10,8 @@ import { ceiling, figure, runs } from "./series.js";
 
 const STRIP_HEIGHT = 24;
 const TITLE_HEIGHT = 20;
+/** @type {Record<string, string>} */
+const MARK_COLOURS = { warning: "warning-mark", danger: "danger-mark" };
 
 /** @param {Lane[]} lanes */
 export function chartHeight(lanes) {
@@ -59,10 +61,10 @@ export class Chart extends Painter {
     const extent = this.extent([start, end], 4);
     if (!extent) return;
     const { left, width } = extent;
-    const mark = new Path2D();
+    const [mark, colour] = [new Path2D(), MARK_COLOURS[tone] ?? tone];
     mark.roundRect(left, AXIS_HEIGHT + 2, width, STRIP_HEIGHT - 4, 4);
-    this.block(tone, [left, AXIS_HEIGHT + STRIP_HEIGHT - 2, width, this.height], 0.1);
-    this.block(tone, mark);
+    this.block(colour, [left, AXIS_HEIGHT + STRIP_HEIGHT - 2, width, this.height], 0.07);
+    this.block(colour, mark);
     const [y, room] = [AXIS_HEIGHT + STRIP_HEIGHT / 2, this.widthOf(title) + 14];
     if (width > room) this.text(title, left + 7, y, "surface");
     else if (left - room > this.#markedTo) this.text(title, left - 6, y, tone, "right");

@@ -22,6 +22,7 @@ export class Screen {
   resumes;
   /** @type {Subject | null} */
   subject = null;
+  #placed = false;
   #soughtS = NaN;
   #drawn = "";
 
@@ -74,15 +75,18 @@ export class Screen {
     const source = this.recording?.video;
     if (source && source !== video.getAttribute("src")) {
       video.src = source;
+      this.#placed = false;
       this.#soughtS = NaN;
     }
     if (this.recording && this.hasVideo && video.readyState) {
       const wantedS = clamp(t - this.recording.start, 0, video.duration);
-      const allowedS = exactly || Number.isNaN(this.#soughtS) ? SAME_FRAME_S : JUMP_S * Math.max(rate, 1);
+      const allowedS = exactly || !this.#placed ? SAME_FRAME_S : JUMP_S * Math.max(rate, 1);
       // A video may answer a seek with a nearby time, and asking again would never end.
-      const asked = wantedS === this.#soughtS;
-      if (Math.abs(video.currentTime - wantedS) > allowedS && !asked) video.currentTime = wantedS;
-      this.#soughtS = wantedS;
+      if (Math.abs(video.currentTime - wantedS) > allowedS && wantedS !== this.#soughtS) {
+        video.currentTime = wantedS;
+        this.#soughtS = wantedS;
+      }
+      this.#placed = true;
     }
     this.#describe(t);
     this.#mark(t);
@@ -99,6 +103,7 @@ export class Screen {
     const behindS = (t - recording.start - video.currentTime) / rate;
     const nudge = Math.abs(behindS) < 2 * SAME_FRAME_S ? 0 : clamp(behindS * 2, -MOST_NUDGE, MOST_NUDGE);
     video.playbackRate = Math.min(rate * (1 + nudge), FASTEST);
+    this.#soughtS = NaN;
     // A pause or a new source interrupts a pending play, which needs no report.
     if (video.paused) video.play().catch(() => {});
   }

@@ -58,7 +58,7 @@
  * @typedef {object} Clip
  * @property {Camera} camera
  * @property {string} timeZone
- * @property {boolean} timeKnown
+ * @property {number | null} countsFrom The start of its recording, if that is only a stand-in.
  * @property {Span} span
  * @property {Subject} subject
  *

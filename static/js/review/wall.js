@@ -29,7 +29,7 @@ export class Wall extends EventTarget {
     // Videos play on in a hidden tab, where nothing would keep them in step.
     document.addEventListener("visibilitychange", () => this.#run(!document.hidden));
     setInterval(() => {
-      for (const screen of this.screens) if (!screen.hasVideo) screen.reel.refresh();
+      for (const screen of this.screens) if (!screen.hasVideo && !document.hidden) screen.reel.refresh();
       this.#update();
     }, REFRESH_MS);
   }

@@ -93,6 +93,7 @@ async function watch(id) {
   go(clip.span[0], clip.camera);
   incident = { id, page, start: clip.subject.span[0] };
   wall.mark(clip.camera.id, clip.subject);
+  if (!parts.chosen.has("videos")) parts.buttons[0].click();
   wall.play();
   Object.assign(watched, { innerHTML: html.row, hidden: false });
   board.names[setup.cameras.findIndex((camera) => camera.id === clip.camera.id)]?.scrollIntoView({ block: "nearest" });
