@@ -37,9 +37,10 @@ def refresh(job: Running) -> None:
         move_results(camera_id)
     due = Analysis.objects.due().filter(camera=camera_id).order_by("-current", "-starts_at")
     left = due.aggregate(chunks=Sum(F("perceived_chunks") - F("interpreted_chunks")))["chunks"] or 1
-    done, analysis = 0, None
+    done, analysis, levels_due = 0, None, True
     while True:
-        if rebuild_next_stale(job, camera_id) or apply_next_levels(job, camera_id):
+        levels_due = levels_due and apply_next_levels(job, camera_id)
+        if levels_due or rebuild_next_stale(job, camera_id):
             pass
         elif latest := due.first():
             # Finding the start of a long run of recordings takes longer than a step does.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -57,10 +58,8 @@ def settle(incidents: Iterable[Incident], *, recomputed: bool = True) -> None:
     """Takes each incident's figures from its current findings. One with none is withdrawn."""
     for incident in incidents:
         found = incident.findings.filter(analysis__current=True).select_related("analysis")
-        ordered = found.defer("analysis__checkpoint", "analysis__summary", "analysis__scene").order_by(
-            "revision", "pk"
-        )
-        if newest := {finding.analysis_id: finding for finding in ordered}:
+        found = found.defer("analysis__checkpoint", "analysis__summary", "analysis__scene")
+        if newest := {finding.analysis_id: finding for finding in found.order_by("revision", "pk")}:
             _describe(incident, list(newest.values()), recomputed)
         else:
             Incident.objects.filter(pk=incident.pk).update(analysis=None, recomputed_at=timezone.now())
@@ -79,8 +78,9 @@ def follow(moved: QuerySet[Finding]) -> None:
 
 def retell(camera: Camera) -> None:
     """After the camera or one of its zones was renamed, or its site's time zone was changed."""
-    sightings = (model.objects.filter(analysis__camera=camera) for model in (Finding, Candidate))
-    for rows in (camera.incidents.all(), *sightings):
+    accounts: list[QuerySet[Any]] = [camera.incidents.all()]
+    accounts += [model.objects.filter(analysis__camera=camera) for model in (Finding, Candidate)]
+    for rows in accounts:
         in_zones = list(rows.filter(zone__isnull=False).select_related("zone"))
         for row in in_zones:
             row.facts["zone"] = str(row.zone)

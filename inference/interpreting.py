@@ -32,7 +32,7 @@ def interpret_next(job: Running, analysis: Analysis, at_hand: Mapping[int, list[
     last = None
     if chunk:
         table, overlay = reader.read(at_hand.get(chunk.index) or _stored_percepts(job, chunk))
-        chunk.table, chunk.summary = table and tables.pack(table), table and tables.summarise(table)
+        chunk.table, chunk.summary = (tables.pack(table), tables.summarise(table)) if table else (None, None)
         former_overlay = chunk.overlay
         chunk.overlay = default_storage.save(f"{analysis.folder}/{chunk.index}.json.gz", ContentFile(overlay))
     elif analysis.perceived_all:

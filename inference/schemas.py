@@ -12,7 +12,7 @@ from rest_framework.fields import (
 )
 from rest_framework.serializers import Serializer
 
-from inference.models import Kind, Severity, Variant
+from inference.kinds import Kind, Severity, Variant
 from inference.serializers import FlowSerializer, LevelSerializer
 
 

@@ -214,7 +214,7 @@ def test_a_zone_gets_its_limit_and_its_area_from_the_ground(page, office, tmp_pa
     editor.saved()
     [zone] = get(page, editor.url)["zones"]
     assert (zone["limit"], zone["use"], zone["floor_m2"]) == (12, "stairs", pytest.approx(10, abs=0.2))
-    expect(page.get_by_label("Floor area")).to_have_attribute("placeholder", re.compile("by ground"))
+    expect(page.get_by_label("Floor area")).to_have_attribute("placeholder", re.compile("About"))
 
     page.goto(page.url.replace("/scene/", "/"))
     page.get_by_role("link", name="Sensitivity").click()

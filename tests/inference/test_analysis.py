@@ -3,18 +3,25 @@
 import gzip
 import json
 
+import numpy as np
 from django.core.files.storage import default_storage
 
 from footage.cameras import save_camera
 from footage.deleting import delete
 from footage.recordings import set_rate
+from inference import tables
 from inference.analyses import analyse_again, start_analysis
 from inference.models import Analysis, Incident, Measurement
 from jobs import claims
 from jobs.models import Job
 from tests.inference.footage import NOON, add, crowd_clip, current, figures, report_of, slow_clip
+from tests.training.registry.making import make_model
 from tests.vision.video.clips import make_clip
+from training.registry import registering
+from training.registry.activating import activate
 from vision.starter.models import PEOPLE
+from vision.trajectories.runtime import FEATURES, FlowClassifier
+from vision.trajectories.trajectory import Filter
 
 
 def minutes():
@@ -71,6 +78,35 @@ def test_a_killed_job_shows_what_it_has_and_resumes_to_the_results_of_an_undistu
         minutes(),
         list(Incident.objects.values("id", "ends_at", "text")),
     ) == resumed
+
+
+def test_an_analysis_keeps_the_models_that_it_began_with(camera, run_jobs, run_until, tmp_path):
+    thirty, fifty = make_model("thirty", 30), make_model("fifty", 50)
+    activate(thirty, camera=camera, confirmed=True)
+    recording = add(slow_clip(tmp_path / "clip.mp4", 24), announce=False)
+    run_until(start_analysis(recording).job, 0.6)
+    activate(fifty, camera=camera, confirmed=True)
+    run_jobs()
+    report = report_of(current(recording))
+    assert {round(sample["count"]) for sample in report["samples"]} == {30}
+    assert report["model_versions"]["detector"] == {"name": report["model"], "version": thirty.version}
+
+    analyse_again(recording)
+    run_jobs()
+    assert (current(recording).model, round(current(recording).mean_count)) == ("fifty", 50)
+
+
+def test_a_flow_classifier_also_counts_those_who_are_in_view_at_the_end(camera, run_jobs, tmp_path):
+    rightwards = np.r_[1, np.zeros(FEATURES - 1)]
+    FlowClassifier(Filter(*[0] * len(Filter._fields)), rightwards).save(tmp_path)
+    with registering.kept(tmp_path, "flow-classifier") as files:
+        activate(registering.register(files, name="rightwards"), camera=camera, confirmed=True)
+    recording = add(crowd_clip())
+    run_jobs()
+    analysis = current(recording)
+    flow, chunks = report_of(analysis)["flow"], tables.merged(one.summary for one in analysis.chunks.all())
+    assert flow == tables.flow(Measurement.objects.get().summary) == tables.flow(chunks)
+    assert min(flow.values()) >= 3
 
 
 def test_old_results_stay_until_a_new_analysis_is_whole(

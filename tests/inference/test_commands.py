@@ -41,7 +41,6 @@ def test_the_process_prints_json_alone_and_loads_nothing_that_it_does_not_need(c
         "frames": 25,
         "width": 96,
         "height": 64,
-        "captions": [],
         "incidents": [],
         "gaps": [],
     }

@@ -30,7 +30,7 @@ class Alarms:
     @classmethod
     def restored(cls, state: dict[str, Any]) -> "Alarms":
         def incident(fields: dict[str, Any] | None) -> Incident | None:
-            return Incident(**fields | {"sign": Sign(**fields["sign"])}) if fields else None
+            return replace(Incident(**fields), sign=Sign(**fields["sign"])) if fields else None
 
         saved = state["stirring"].items()
         return cls({key: _Alarm(**alarm | {"open": incident(alarm["open"])}) for key, alarm in saved})

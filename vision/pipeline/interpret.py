@@ -82,7 +82,8 @@ class _Memory:
         tracker["tracks"] = [Track(**track) for track in tracker["tracks"]]
         state["tracker"], state["watches"] = Tracker(**tracker), Watches.restored(state["watches"])
         state["perspective"] = Perspective(**state["perspective"])
-        return cls(**state | {"flow": FlowCounter(**state["flow"])})
+        state["flow"] = FlowCounter(**state["flow"])
+        return cls(**state)
 
 
 class Interpreter:

@@ -47,7 +47,8 @@ class Watches:
         parts = {"faults": FaultWatch, "view": ViewWatch, "dispersal": DispersalWatch, "crowd": CrowdWatch}
         state = state | {name: part(**state[name]) for name, part in parts.items()}
         state["zones"] = {zone: ZoneWatch(**watch) for zone, watch in state["zones"].items()}
-        return cls(**state | {"alarms": Alarms.restored(state["alarms"])})
+        state["alarms"] = Alarms.restored(state["alarms"])
+        return cls(**state)
 
     def blindness(self, percept: Percept, step_s: float, people: Standing) -> list[Incident] | None:
         """Call it first. None if the camera sees, and otherwise its fault, once that is raised."""
@@ -60,7 +61,7 @@ class Watches:
         sign = self.faults.step(percept.t, step_s, picture, float(people.weights.sum()), fastest)
         if cut:
             self.dispersal = DispersalWatch()
-        return sign and self.alarms.step(percept.t, step_s, [sign], RULES)
+        return self.alarms.step(percept.t, step_s, [sign], RULES) if sign else None
 
     def step(
         self, percept: Percept, step_s: float, scene: Scene, people: Standing, counts: list[float]

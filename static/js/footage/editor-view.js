@@ -70,7 +70,7 @@ export function showSettings({ selected, shape }) {
     for (const field of [...panel.querySelectorAll("input"), ...panel.querySelectorAll("select")]) {
       if (field !== document.activeElement) field.value = String(values.get(field.name) ?? "");
     }
-    find("#area", HTMLInputElement).placeholder = shape.floor_m2 && !shape.area_m2 ? `${shape.floor_m2.toFixed(1)} by ground` : "Not known";
+    find("#area", HTMLInputElement).placeholder = shape.floor_m2 && !shape.area_m2 ? `About ${shape.floor_m2.toFixed(1)}` : "Not known";
   }
 }
 
