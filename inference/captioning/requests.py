@@ -8,8 +8,9 @@ from django.db import transaction
 from accounts.models import User
 from footage.models import Recording
 from inference.captioning.models import WRITE, WRITE_LATER, Caption
+from inference.kinds import Kind
 from inference.locks import lock_camera
-from inference.models import Analysis, Incident, Kind, Outbox, review_path
+from inference.models import Analysis, Incident, Outbox, review_path
 from jobs.submit import enqueue
 from vision.errors import BadInput
 

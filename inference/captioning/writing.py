@@ -13,8 +13,9 @@ from footage.models import Recording
 from inference import tables
 from inference.captioning.models import Caption
 from inference.captioning.requests import placed
+from inference.kinds import Kind
 from inference.locks import lock_camera
-from inference.models import CHUNK_S, Analysis, Incident, Kind
+from inference.models import CHUNK_S, Analysis, Incident
 from jobs.running import Running
 from training.registry.active import models_for
 from vision.arrays import Image
@@ -148,5 +149,5 @@ def _cause(error: Exception) -> str:
         return str(error)
     logger.error("Captioning failed.", exc_info=error)
     if isinstance(error, FileNotFoundError):
-        return "One of its files, or the footage, is missing."
+        return "One of its files, or the footage, is missing. crowdlens fetch_models checks the starters."
     return f"It met an error ({type(error).__name__}), which is in the server's log."

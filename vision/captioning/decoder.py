@@ -21,9 +21,18 @@ def softmax(logits: Floats) -> Floats:
     return raised / raised.sum(-1, keepdims=True)
 
 
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def summary_of(features: Floats) -> Floats:
+    """The row of the whole frame, and the mean of its cells."""
+    return np.concatenate([features[..., 0, :], features[..., 1:, :].mean(-2)], -1)
+
+
 def _lstm(gates: Floats, cell: Floats) -> tuple[Floats, Floats]:
     *opening, candidate = np.split(gates, 4, -1)
-    admit, keep, show = (0.5 + 0.5 * np.tanh(gate / 2) for gate in opening)
+    admit, keep, show = map(sigmoid, opening)
     cell = keep * cell + admit * np.tanh(candidate)
     return show * np.tanh(cell), cell
 
@@ -39,12 +48,17 @@ class Decoder:
         return flat.reshape(*joined.shape[:-1], -1) + self._weights.get(f"{name}.bias", 0)
 
     def view(self, features: Floats, scenes: Indices) -> View:
-        whole = self._linear("whole", features[:, 0], features[:, 1:].mean(1))
+        whole = self._linear("whole", summary_of(features))
         for name, codes in zip(("crowd", "motion", "incident"), scenes.T, strict=True):
             whole += self._weights[f"{name}.weight"][codes]
         cells = self._linear("cells", features[:, 1:]) if self.attends else features[:, :0]
         keys = self._linear("key", cells) if self.attends else cells
         return View(self._linear("from_whole", whole)[:, None], cells, keys)
+
+    def mentions(self, features: Floats) -> Floats:
+        """For each word, the chance that a description of the frame has it."""
+        meaning = self._linear("mentions", summary_of(features))
+        return sigmoid(self._linear("words", meaning) + self._weights["mentions_prior"])
 
     def blank(self, frames: int, beams: int) -> Floats:
         """The state before the first word: the output and the cell of each LSTM."""

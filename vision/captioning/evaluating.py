@@ -27,7 +27,7 @@ def evaluate(model: Captioner, items: Sequence[Item], progress: Callable[[float]
     written: list[Written] = []
     while batch := list(islice(features, BATCH)):
         scenes = [scene_of(item) for item in items[len(written) : len(written) + BATCH]]
-        written += model.write(batch, scenes, neutral=False)
+        written += model.write(batch, scenes)
         progress(0.9 * len(written) / len(items))
     captions = [one.words for one in written]
     references = [[words_of(caption) for caption in item.label["captions"]] for item in items]

@@ -89,14 +89,16 @@ class Network(nn.Module):
     def _attending(self, gates: Tensor, grid: Tensor) -> list[Tensor]:
         cells = self.cells(grid)
         cells = cells * self.drop(torch.ones_like(cells[:, :1]))  # one mask for the grid costs far less
-        keys = self.key(cells)
+        keys = self.key(cells).float()
         looking = speaking = gates.new_zeros(gates.shape[1], self.sizes.hidden)
         looking_cell = speaking_cell = looking.float()
         states = []
         for given in gates:
             recurrent = self.from_state(torch.cat([looking, speaking], 1))
             looking, looking_cell = _lstm(given + recurrent, looking_cell)
-            interest = self.interest((keys + self.query(looking)[:, None]).tanh())
+            asked = self.query(looking)[:, None]
+            with torch.autocast(keys.device.type, enabled=False):  # On a CPU, bf16 is slower for this.
+                interest = self.interest((keys + asked).tanh())
             seen = (interest.transpose(1, 2).softmax(2).to(cells.dtype) @ cells)[:, 0]
             heard = self.language(torch.cat([seen, looking, speaking], 1))
             speaking, speaking_cell = _lstm(heard, speaking_cell)

@@ -1,13 +1,13 @@
 """What was measured at a moment: as an input to the decoder, and as a check on what it writes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 from vision.captioning import lexicon
 
-CROWD_FROM = 15  # people
-WALKS_FROM, RUNS_FROM = 0.25, 1.3  # body heights a second
+CROWD_FROM = 20  # people
 
 
 class Crowd(IntEnum):
@@ -16,6 +16,19 @@ class Crowd(IntEnum):
 
 class Motion(IntEnum):
     UNKNOWN, STILL, WALKING, RUNNING = range(4)
+
+
+# The mean speeds, in body heights a second, at which each can be true. They overlap, since a walk towards
+# the camera measures slow, and one seen from above measures fast.
+SPEEDS = {Motion.STILL: (0, 0.27), Motion.WALKING: (0.1, 1.3), Motion.RUNNING: (1.0, math.inf)}
+COUNTS = {
+    Crowd.NOBODY: (0, 0.5),
+    Crowd.ONE: (0.5, 2),
+    Crowd.TWO: (1.5, 2.9),
+    Crowd.GROUP: (2.5, math.inf),
+    Crowd.CROWD: (CROWD_FROM, math.inf),
+}
+VERBS = {Motion.STILL: lexicon.STILL, Motion.WALKING: lexicon.WALKING, Motion.RUNNING: lexicon.RUNNING}
 
 
 @dataclass(frozen=True)
@@ -31,10 +44,20 @@ class Scene:
         return Crowd(Crowd.NOBODY + sum(self.count >= least for least in (0.5, 1.5, 2.5, CROWD_FROM)))
 
     @property
+    def motions(self) -> list[Motion]:
+        """Those that a caption may speak of."""
+        if self.incident == "fight":  # Its speed is of arms and legs, and any of these would play it down.
+            return []
+        if self.incident == "dispersal":
+            return [Motion.RUNNING]
+        return [one for one, (low, high) in SPEEDS.items() if self.speed is None or low <= self.speed <= high]
+
+    @property
     def motion(self) -> Motion:
-        if self.speed is None or self.crowd == Crowd.NOBODY:
-            return Motion.UNKNOWN
-        return Motion(Motion.STILL + sum(self.speed >= least for least in (WALKS_FROM, RUNS_FROM)))
+        return self.motions[0] if len(self.motions) == 1 and self.crowd != Crowd.NOBODY else Motion.UNKNOWN
+
+    def allows(self, crowd: Crowd) -> bool:
+        return self.count is None or crowd not in COUNTS or COUNTS[crowd][0] <= self.count <= COUNTS[crowd][1]
 
 
 def crowd_told(words: Sequence[str]) -> Crowd:
@@ -62,28 +85,19 @@ def number_told(words: Sequence[str]) -> int | None:
 
 
 def motion_told(words: Sequence[str]) -> Motion:
-    verbs = {Motion.STILL: lexicon.STILL, Motion.WALKING: lexicon.WALKING, Motion.RUNNING: lexicon.RUNNING}
-    return next((motion for word in words for motion in verbs if word in verbs[motion]), Motion.UNKNOWN)
+    return next((motion for word in words for motion in VERBS if word in VERBS[motion]), Motion.UNKNOWN)
 
 
 def contradiction(words: Sequence[str], scene: Scene) -> str:
     """Why the caption cannot be true of the scene, if it cannot."""
-    if scene.count is None:
-        return ""
-    told, number, count = crowd_told(words), number_told(words), scene.count
-    if scene.crowd == Crowd.NOBODY:
-        return "It speaks of people, but nobody was counted." if told > Crowd.NOBODY else ""
-    # A count may be a little out, so each level reaches into its neighbours.
-    least, most = {
-        Crowd.NOBODY: (0, 0),
-        Crowd.ONE: (0, 2),
-        Crowd.TWO: (1.5, 3),
-        Crowd.GROUP: (2, float("inf")),
-        Crowd.CROWD: (CROWD_FROM / 2, float("inf")),
-    }.get(told, (0, float("inf")))
-    if not least <= count <= most or (number and abs(number - count) > 1):
-        return f"It does not fit the count, which was about {max(round(count), 1)}."
-    moves = motion_told(words)
-    if moves and scene.motion and moves != scene.motion:
-        return f"It does not fit the measured motion, which was: {scene.motion.name.lower()}."
+    told, number = crowd_told(words), number_told(words)
+    if scene.count is not None and not (
+        scene.allows(told) and abs((number or scene.count) - scene.count) < 1
+    ):
+        counted = (
+            f"the count was about {round(scene.count) or 1}" if scene.count >= 0.5 else "nobody was counted"
+        )
+        return f"It contradicts the measurements: {counted}."
+    if any(VERBS[motion].intersection(words) for motion in VERBS if motion not in scene.motions):
+        return "It contradicts the measurements of how people moved."
     return ""

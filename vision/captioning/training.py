@@ -14,6 +14,7 @@ from vision.captioning import encoder
 from vision.captioning.batches import Batches, Example, as_arrays, examples_of, scene_of
 from vision.captioning.features import feature_files
 from vision.captioning.kind import CaptionerParameters
+from vision.captioning.mentions import learn_mentions
 from vision.captioning.network import Inputs, Network, Sizes
 from vision.captioning.weights import load_weights, save_weights
 from vision.captioning.words import END, vocabulary_of, words_of
@@ -53,10 +54,9 @@ def train(training: Training, parameters: CaptionerParameters) -> None:
         "lstms": 2 if parameters.decoder == "double" else 1,
     }
     network = Network(Sizes(len(vocabulary), len(incidents), **shape), parameters.dropout)
-    if parent:
-        own = network.state_dict()
-        for name, values in load_weights(parent.folder).items():
-            own[name][: len(values)] = torch.from_numpy(values)  # New words and kinds come after the old.
+    earlier = load_weights(parent.folder) if parent else {}
+    for name, own in network.state_dict().items() if parent else ():
+        own[: len(earlier[name])] = torch.from_numpy(earlier[name])  # New words and kinds come after the old.
     batches = Batches(examples, parameters.batch, training.seed)
     words_a_batch = sum(len(example.words) for example in examples) / batches.an_epoch
     lesson = Lesson(
@@ -71,6 +71,8 @@ def train(training: Training, parameters: CaptionerParameters) -> None:
     )
     rest = replace(training, progress=lambda share: training.progress(ENCODING_SHARE + share))
     weights = Trainer(lesson, rest).run(share=0.99 - ENCODING_SHARE)
+    torch.manual_seed(training.seed)
+    weights |= learn_mentions(examples, weights["words.weight"], earlier)
     save_weights({name: values.numpy() for name, values in weights.items()}, training.out)
     write_facts(training.out, side_px=side_px, shape=shape, incidents=incidents, vocabulary=vocabulary)
 

@@ -9,7 +9,7 @@ from pycocoevalcap.rouge.rouge import Rouge
 from vision.metrics import java_captions
 from vision.metrics.captions import bleu, cider, rouge_l
 
-WORDS = "a a a the crowd people walk run down street platform waits".split()  # noqa: SIM905
+WORDS = ["a", "a", "crowd", "people", "walk", "down", "street"]
 
 
 @pytest.mark.parametrize(("seed", "longest"), [(0, 14), (1, 14), (2, 6)])
