@@ -37,7 +37,6 @@ def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
     for name, kind, labels, values, target in (
         ("blocks", "block-regression", dataset, [], 2.8),
         ("embedding", "embedding-svr", dataset, [], 2.4),
-        ("alexnet", "embedding-svr", dataset, ["preset=alexnet-from-counts"], None),
         (
             "mall-acf",
             "acf",
@@ -46,6 +45,7 @@ def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
             None,
         ),
         ("acf-and-blocks", "fusion", dataset, ["detector=mall-acf", "counter=blocks"], None),
+        ("alexnet", "embedding-svr", dataset, ["preset=alexnet-from-counts"], None),
     ):
         found[name] = _scores(crowdlens, _trained(crowdlens, name, kind, labels, *values), dataset)
         if kind == "fusion":

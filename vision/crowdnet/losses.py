@@ -44,7 +44,7 @@ def box_loss(shapes: Tensor, target_xyxy: Tensor, weight: Tensor) -> Tensor:
 def losses(output: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
     parts = output.new_tensor(PART_WEIGHTS)
     return {
-        "density": density_loss(output[:, DENSITY], batch["density"], batch["density_known"]),
-        "score": parts @ score_loss(output[:, SCORES], batch["score"], batch["score_known"]),
-        "box": parts @ box_loss(output[:, SHAPES], batch["box"], batch["box_weight"]),
+        "density loss": density_loss(output[:, DENSITY], batch["density"], batch["density_known"]),
+        "score loss": parts @ score_loss(output[:, SCORES], batch["score"], batch["score_known"]),
+        "box loss": parts @ box_loss(output[:, SHAPES], batch["box"], batch["box_weight"]),
     }

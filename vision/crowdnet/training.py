@@ -99,4 +99,4 @@ def _validate(forward: Forward, frames: Sequence[Labelled]) -> dict[str, float]:
         totals.append(float(sum(losses(output, batch).values())))
         error = (nn.functional.softplus(output[:, DENSITY]) - batch["density"]) * batch["density_known"]
         errors.append(abs(float(error.sum())))
-    return {"validation loss": fmean(totals), "validation error": fmean(errors)} if frames else {}
+    return {"validation loss": fmean(totals), "validation count error": fmean(errors)} if frames else {}

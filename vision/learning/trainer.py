@@ -159,7 +159,7 @@ class Trainer:
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 5.0, foreach=True)
         self.optimizer.step()
         self.average.update_parameters(self.network)
-        return {name: value.item() for name, value in parts.items()}
+        return {name: value.item() for name, value in ({"loss": total} | parts).items()}
 
     @torch.no_grad()
     def _validate(self) -> dict[str, float]:

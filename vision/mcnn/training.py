@@ -52,8 +52,8 @@ def train(training: Training, parameters: McnnParameters) -> None:
         error = (output - batch["density"][:, None]) * batch["known"][:, None]
         squares = functional.avg_pool2d(error, SQUARE_CELLS)
         return {
-            "squared error": error.square().mean() / (usual * (1 + 4 * usual)),
-            "count error": parameters.count_weight * squares.abs().mean() / usual,
+            "density loss": error.square().mean() / (usual * (1 + 4 * usual)),
+            "count loss": parameters.count_weight * squares.abs().mean() / usual,
         }
 
     lesson = Lesson(
@@ -61,7 +61,9 @@ def train(training: Training, parameters: McnnParameters) -> None:
         lambda step: [crop(step * parameters.batch + place) for place in range(parameters.batch)],
         losses,
         lambda forward: (
-            {"validation error": fmean(_error(forward, one) for one in validation)} if validation else {}
+            {"validation count error": fmean(_error(forward, one) for one in validation)}
+            if validation
+            else {}
         ),
         parameters.steps,
         parameters.learning_rate,

@@ -71,12 +71,12 @@ def from_counts(training: Training, steps: int, share: float) -> nn.Module:
             abs(float(forward(as_input(small(one)))) * unit + mean - one.people.counted.sum())
             for one in validation
         ]
-        return {"validation error": fmean(errors)} if errors else {}
+        return {"validation count error": fmean(errors)} if errors else {}
 
     lesson = Lesson(
         network,
         batch_at,
-        lambda output, batch: {"count error": nn.functional.smooth_l1_loss(output, batch["count"])},
+        lambda output, batch: {"loss": nn.functional.smooth_l1_loss(output, batch["count"])},
         validate,
         steps,
         LEARNING_RATE,
