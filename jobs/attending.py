@@ -1,7 +1,6 @@
 """Runs a long job for a command, in a subprocess, so that the command can say so if that is killed."""
 
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,10 +15,12 @@ from jobs.submit import progress_bar
 from jobs.sweep import requeue_silent
 from vision.errors import BadInput
 
+STANDARD_ERROR = 2  # What a library prints must not get into a command's JSON.
+
 
 def attend(job: Job, on_log: Callable[[str], None]) -> Job:
     """Takes a job that this process has claimed, and returns it when it has ended, in whatever way."""
-    child = Child("jobs.job_process", stdout=sys.__stderr__ and sys.__stderr__.fileno())
+    child = Child("jobs.job_process", stdout=STANDARD_ERROR)
     try:
         with suppress(EOFError, ConnectionError):
             _follow(job, child, on_log)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def look_through(
     closely: Mapping[int, Spans] | None = None,
 ) -> Candidates:
     """Frames at even steps, and more in the spans given by recording id. Progress goes up to `share`."""
-    notes = incoming() / f"looked-at-{job.id}"
+    notes = _notes_of(job)
     total_s = sum(recording.duration_s for recording in recordings)
     step_s = total_s / float(np.clip(picks * CANDIDATES_A_PICK, *CANDIDATES_RANGE))
     # Too much for a checkpoint. The file is only ever added to, and what is lost of it is worked out again.
@@ -63,7 +64,6 @@ def look_through(
                 job.progress(share * (done_s + batch["t"][-1]) / total_s)
             done_s += recording.duration_s
     seen = np.fromfile(notes, CANDIDATE)
-    notes.unlink()
     return seen[np.isin(seen["recording"], [recording.pk for recording in recordings])]
 
 
@@ -75,6 +75,7 @@ def choose_useful(job: Running, dataset: Dataset, seen: Candidates, count: int) 
     best = most_useful(cells, seen["doubt"], seen["camera"], cells_of(held), count)
     short = " The rest look the same as those, or as frames of the dataset." if len(best) < count else ""
     job.log(f"Picked {len(best):,} of {len(seen):,} frames looked at.{short}")
+    _notes_of(job).unlink()
     return by_recording(seen[sorted(best)])
 
 
@@ -83,6 +84,10 @@ def by_recording(chosen: Candidates) -> Picked:
     for row in np.sort(chosen, order=["recording", "number"]):
         picked[str(row["recording"])].append(int(row["number"]))
     return picked
+
+
+def _notes_of(job: Running) -> Path:
+    return incoming() / f"looked-at-{job.id}"
 
 
 def _judged(

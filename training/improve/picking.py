@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
@@ -118,11 +119,8 @@ def _choose(job: Running, improvement: Improvement) -> None:
 
 def _footage(camera: Camera) -> tuple[list[Recording], dict[int, Spans]]:
     """The latest day's worth of recordings and those of the busiest minutes, in order, and those minutes."""
-    minutes = [
-        start
-        for _, starts in peaks_wanted.send(Camera, camera=camera, count=PEAK_MINUTES)
-        for start in starts
-    ]
+    answers: list[Any] = peaks_wanted.send(Camera, camera=camera, count=PEAK_MINUTES)
+    minutes = [start for _, starts in answers for start in starts]
     recordings, recent_s = [], 0.0
     peaks: dict[int, list[tuple[float, float]]] = defaultdict(list)
     for recording in camera.recordings.select_related("camera").iterator():

@@ -33,9 +33,12 @@ class RunView(generics.GenericAPIView):
         asked.is_valid(raise_exception=True)
         return dict(asked.validated_data)
 
+    def files(self) -> dict[str, Any]:
+        return self.request.FILES.dict()
+
     def order(self) -> Order:
         given = self.given()
-        return order_from(given, given["parameters"], self.request.FILES.dict())
+        return order_from(given, given["parameters"], self.files())
 
     def shown(self, pk: int, code: int = status.HTTP_200_OK) -> Response:
         return Response(serializers.RunSerializer(self.get_queryset().get(pk=pk)).data, code)
@@ -128,6 +131,6 @@ class RunClone(RunView):
         order = order_from(
             {"name": "", **cloning.settings_of(run), **given},
             values if {"preset", "kind"} & set(given) else cloning.values_of(run) | values,
-            kept | request.FILES.dict(),
+            kept | self.files(),
         )
         return self.shown(launch(order, caller(request)).pk, status.HTTP_201_CREATED)

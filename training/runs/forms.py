@@ -78,7 +78,14 @@ class RunForm(forms.Form):
     compare = forms.BooleanField(required=False, initial=True, label="Score the model in use too")
 
     def __init__(
-        self, kind: str, user: User, cloned: Run | None, *data: Any, initial: dict[str, Any]
+        self,
+        kind: str,
+        user: User,
+        cloned: Run | None,
+        data: Any = None,
+        files: Any = None,
+        *,
+        initial: dict[str, Any],
     ) -> None:
         self.kind_name, self.kind, self.cloned = kind, kind_named(kind), cloned
         self.parameters = parameters_of(self.kind)
@@ -87,7 +94,7 @@ class RunForm(forms.Form):
         values = starting_values(self.kind, initial["preset"])
         if cloned:
             initial, values = cloning.settings_of(cloned), values | cloning.values_of(cloned)
-        super().__init__(*data, initial=initial | {SET + name: value for name, value in values.items()})
+        super().__init__(data, files, initial=initial | {SET + name: value for name, value in values.items()})
         fields: dict[str, Any] = self.fields
         holds = MATERIALS[self.kind.material].holds
         fields["datasets"].queryset = Dataset.objects.visible_to(user).filter(holds=holds)
@@ -144,7 +151,7 @@ def _field(parameter: Parameter, models: list[Model]) -> forms.Field:
     if parameter.type == "str":
         return forms.CharField(required=False, max_length=500, **shared)
     bounds = parameter.bounds
-    number = forms.IntegerField if parameter.type == "int" else forms.FloatField
+    number: Any = forms.IntegerField if parameter.type == "int" else forms.FloatField
     return number(
         min_value=bounds.get("ge", bounds.get("gt")), max_value=bounds.get("le", bounds.get("lt")), **shared
     )

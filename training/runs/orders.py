@@ -75,8 +75,8 @@ def check(order: Order) -> Checked:
     if order.name.strip():
         check_name(order.name)
     for name in order.files:
-        if parameter_named(kind, name).file is None:
-            raise BadInput(f"{name} takes a value, not a file.")
+        if (parameter := parameter_named(kind, name)).file is None or parameter.name != name:
+            raise BadInput(f"{kind.title} takes no file named {name!r}.")
     parents = {}
     for name, parameter in parameters_of(kind).items():
         if parameter.model and parameters[name]:

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpResponse, QueryDict
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -132,12 +132,9 @@ def _control(request: SignedInRequest, pk: int, action: Callable[[Job, User], No
 
 
 def _form(request: SignedInRequest) -> RunForm:
-    asked: QueryDict = request.GET
-    cloned = None
-    if "clone" in asked:
-        cloned = get_object_or_404(
-            _runs(request), pk=asked["clone"][:18] if asked["clone"].isdecimal() else 0
-        )
+    asked, cloned = request.GET, None
+    if number := asked.get("clone"):
+        cloned = get_object_or_404(_runs(request), pk=number[:18] if number.isdecimal() else 0)
     initial = {"preset": asked.get("preset"), "datasets": asked.getlist("dataset")}
     data = (request.POST, request.FILES) if request.method == "POST" else ()
     kind = cloned.kind if cloned else asked.get("kind", next(iter(TABLE)))

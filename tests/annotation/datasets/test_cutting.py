@@ -140,7 +140,7 @@ def test_the_most_useful_are_one_of_each_view_that_the_dataset_lacks(
     clip = make_clip(tmp_path / "views.mp4", len(views), picture=lambda n, size: numbered(views[n], size))
     recording = add_recording(clip, camera, announce=False)
     sample(recording, every_s=60)
-    looks = fail_once(monkeypatch, choosing, "_look_through", on_call=0)
+    looks = fail_once(monkeypatch, choosing, "_judged", on_call=0)
     fail_once(monkeypatch, choosing, "cells_of", on_call=1)
     ml.post(
         f"/api/datasets/{dataset.pk}/sample/", {"recordings": [recording.pk], "most_useful": 5}, format="json"
@@ -148,7 +148,7 @@ def test_the_most_useful_are_one_of_each_view_that_the_dataset_lacks(
     retry(run_jobs()[0], "")
     [job] = run_jobs()
     assert sorted(map(shown, dataset.frames.all())) == [0, 7, 100, 200]
-    assert [after for _, _, after in looks] == [-1, 23]
+    assert [after for *_, after in looks] == [-1, 23]
     assert job.log.filter(text__startswith="Picked 3 of 24").exists()
 
 

@@ -1,12 +1,13 @@
 from datetime import timedelta
 
 import pytest
+from django.template.loader import render_to_string
 
 from annotation.datasets import choosing
 from annotation.datasets.deleting import delete_dataset
 from annotation.models import Dataset, Detections, Frame, Proposal
 from footage.models import Camera, Recording
-from inference.models import Measurement
+from inference.models import Analysis, Measurement
 from jobs.models import Job
 from tests.annotation.labelling import Tab
 from tests.training.improve.conftest import PEAK_S, label_all
@@ -21,6 +22,14 @@ from vision.simulation.demo import demo_truth
 
 def times(dataset):
     return set(dataset.frames.values_list("source_s", flat=True))
+
+
+def card_for(camera, user, version, peak):
+    analysis = Analysis(
+        current=True, model_versions={"counter": {"version": version}}, summary={"count": [1, peak, peak]}
+    )
+    context = {"camera": camera, "user": user, "recording": {"analyses": {"all": [analysis]}}}
+    return render_to_string("improve/parts/accuracy.html", context)
 
 
 def test_held_out_frames_have_the_peak_stay_fixed_and_are_apart_from_the_rest(step):
@@ -85,6 +94,9 @@ def test_the_whole_path_measures_the_camera_until_another_model_is_in_use(step, 
     assert (measured["densest"], measured["levels"][1]["bias"] < -12) == (30, True)
     assert "had 30 people. In denser crowds it may undercount" in manager.get(review).text
     assert ml.get(page).context["step"] == "done"
+    assert "counted by another model" in card_for(camera, ml.user, "an older one", peak=20)
+    assert "reaches 45 people" in card_for(camera, ml.user, run.model.version, peak=45)
+    assert "This recording" not in card_for(camera, ml.user, run.model.version, peak=30.4)
 
     activate(make_model("Another", count=13), camera=camera, confirmed=True)
     assert "Not measured" in manager.get(review).text

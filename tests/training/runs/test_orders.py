@@ -106,6 +106,9 @@ def test_the_api_takes_a_file_only_as_an_upload(ml, dataset, tmp_path, run_jobs)
     )
     assert (refused.status_code, "not a name or a path" in refused.text) == (400, True)
 
+    for name in ("steps", "Offset"):
+        misnamed = order | {name: SimpleUploadedFile("four.json", b"4")}
+        assert "takes no file named" in ml.post("/api/runs/", misnamed, format="multipart").text
     upload = {"parameters": json.dumps({"steps": 2}), "offset": SimpleUploadedFile("four.json", b"4")}
     made = ml.post("/api/runs/", order | upload, format="multipart").json()
     clone = ml.post(f"/api/runs/{made['id']}/clone/", {"seed": 3}, format="json").json()
