@@ -70,7 +70,7 @@ class _Trainer:
         checkpoint = self.training.work / f"{name}-rounds.safetensors"
         state = load_file(checkpoint) if checkpoint.exists() else {"rounds": np.zeros(1, int)}
         train, validation = self._teaching(self.training.train), self._teaching(self.training.validation)
-        if not validation:
+        if not self._has_boxes(validation):
             # Frames that the trees learned from would make them look surer than they are.
             train, validation = _with_ends_held_back(train)
         trees = [max(self.parameters.trees >> 2 * left, 4) for left in reversed(range(ROUNDS))]
@@ -98,8 +98,12 @@ class _Trainer:
             state |= {"rounds": np.array([number + 1]), **forest._asdict()}
             _save(state, checkpoint)
         return self._calibrated(
-            Detector(self.window, _forest(state), state["refinement"], np.zeros(2)), validation or train
+            Detector(self.window, _forest(state), state["refinement"], np.zeros(2)),
+            validation if self._has_boxes(validation) else train,
         )
+
+    def _has_boxes(self, items: Sequence[Item]) -> bool:
+        return any(len(known_boxes(working_people(item), self.window.part)) for item in items)
 
     def _teaching(self, items: Sequence[Item]) -> list[Item]:
         """Frames that have this part boxed, or that have nobody in them."""

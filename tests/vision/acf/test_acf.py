@@ -107,6 +107,16 @@ def test_unboxed_people_and_ignored_regions_are_never_background(items):
     assert iou(xyxy, np.array([[20, 20, 60, 120]])).max() < 0.3
 
 
+def test_frames_of_nobody_train_and_do_not_silence_the_calibration(items, tmp_path):
+    cv2.imwrite(str(path := tmp_path / "empty.bmp"), np.full((*SIZE[::-1], 3), 150, np.uint8))
+    cv2.imwrite(str(strip := tmp_path / "strip.bmp"), np.zeros((16, 4000, 3), np.uint8))
+    empty = item_of(path, [], nobody=True)
+    narrow = replace(empty, path=strip, label=empty.label | {"size": [4000, 16]})
+    training = replace(training_in(tmp_path, items), train=[empty, narrow, *items[:13]], validation=[empty])
+    KIND.train(training, KIND.parameters(**SMALL, parts="body"))
+    assert see_still(load(training.out), cv2.imread(str(items[14].path))).people.count == 3
+
+
 def test_labels_that_cannot_teach_are_refused_with_what_to_do(items, tmp_path):
     with pytest.raises(BadInput, match=r"0 body boxes.*Label more boxes"):
         KIND.check([item_of(items[0].path, [{"point": [9, 9]}])] * 20, KIND.parameters())
