@@ -44,7 +44,7 @@ class Inbox(IncidentView, generics.ListAPIView):
         wanted = self.checked(serializers.InboxFilterSerializer, self.request.query_params)
         return inbox.in_state(inbox.matching(caller(self.request), wanted), wanted["state"])
 
-    def paginate_queryset(self, queryset: Any) -> list[Incident]:
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
         return inbox.loaded(super().paginate_queryset(queryset.values_list("pk", flat=True)) or ())
 
     @extend_schema(request=serializers.NewIncidentSerializer, responses={201: ReviewedSerializer})

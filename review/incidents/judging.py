@@ -94,7 +94,7 @@ def _settle(incident: Incident, review: Review, by: User) -> None:
     review.verdict, review.judged_by, review.judged_at = (
         (judged.verdict, judged.by, judged.at) if judged and judged.verdict else ("", None, None)
     )
-    review.assignee = assigned and assigned.assignee
+    review.assignee = assigned.assignee if assigned else None
     review.revision += (review.verdict, review.assignee_id) != (former_verdict, former_assignee)
     review.save()
     if incident.kind == Kind.FIGHT and review.verdict != former_verdict:

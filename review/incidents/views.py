@@ -30,7 +30,7 @@ def inbox(request: SignedInRequest) -> HttpResponse:
     wanted = filters.validated_data if filters.is_valid() else {"state": "waiting"}
     found = Incident.objects.none() if filters.errors else finding.matching(user, wanted)
     counts, shown = finding.counts_by_state(found), finding.in_state(found, wanted["state"])
-    if last := Incident.objects.visible_to(user).filter(pk=wanted.get("before")).first():
+    if "before" in wanted and (last := Incident.objects.visible_to(user).filter(pk=wanted["before"]).first()):
         shown = finding.older_than(shown, last)
     incidents = finding.loaded(shown.values_list("pk", flat=True)[: INCIDENTS_A_PAGE + 1])
     context = _desk(user) | {
