@@ -10,16 +10,16 @@ from vision.simulation.demo import demo_truth
 from vision.video import write_video
 
 ADD_INCIDENT = """
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from footage.cameras import camera_named
 from footage.ingest import add_recording
-from inference.incidents import add_by_hand
-start = timezone.now() - timedelta(seconds=10)
+from review.incidents.judging import add_incident
+start = datetime.now(UTC) - timedelta(seconds=10)
 camera = camera_named("Subway")
 add_recording(Path({clip!r}), camera, starts_at=start, announce=False)
-span = start + timedelta(seconds=2), start + timedelta(seconds=3)
-print(add_by_hand(camera, User.objects.last(), "other", *span, note="Someone fell.").pk)
+span = dict(starts_at=start + timedelta(seconds=2), ends_at=start + timedelta(seconds=3))
+print(add_incident(User.objects.last(), camera=camera, kind="other", note="Someone fell.", **span).pk)
 """
 
 
