@@ -25,12 +25,10 @@ def _ended(analysis: Analysis, from_s: float) -> Iterator[list[Trajectory]]:
     """The trajectories that end in each chunk, made as the flow counter makes them."""
     counter, size = FlowCounter(), (analysis.width, analysis.height)
     scale = [side / 1000 for side in size * 2]
-    for name in (
-        analysis.chunks.filter(index__gte=from_s // CHUNK_S)
-        .exclude(overlay="")
-        .values_list("overlay", flat=True)
-    ):
-        with default_storage.open(name) as file:
+    chunks = analysis.chunks.filter(index__gte=from_s // CHUNK_S).exclude(overlay="")
+    for pk in chunks.values_list("pk", flat=True):
+        # Looked up at the last moment, since a change of scene replaces the files one by one.
+        with default_storage.open(chunks.values_list("overlay", flat=True).get(pk=pk)) as file:
             samples = json.loads(gzip.decompress(file.read()))["samples"]
         ended: list[Trajectory] = []
         for sample in samples:
@@ -46,7 +44,7 @@ def _ended(analysis: Analysis, from_s: float) -> Iterator[list[Trajectory]]:
 def _new_rows(dataset: Dataset, camera_id: int) -> Iterator[list[Row]]:
     """Each recording goes on from its last trajectory in the dataset, so that nobody is added twice."""
     reached = dict(dataset.trajectories.values_list("source").annotate(Max("starts_s")).order_by())
-    analyses = Analysis.objects.filter(camera=camera_id, current=True, complete=True)
+    analyses = Analysis.objects.filter(camera=camera_id, current=True).exclude(finished_at=None)
     for analysis in analyses.select_related("recording").order_by("-starts_at").iterator():
         if recording := analysis.recording:
             last_s = reached.get(recording.checksum, -1.0)

@@ -67,6 +67,7 @@ def test_trajectories_are_copied_once_from_analyses_and_outlast_them(
     assert "Analyse a recording" in run_jobs()[-1].message
     recording = add(crowd_clip())
     run_jobs()
+    recording.analyses.update(complete=False)  # as while a new line is being applied
     post("collect", camera=camera.pk, most=2)
     run_jobs()
     assert dataset.trajectories.count() == 2
