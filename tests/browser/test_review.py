@@ -125,7 +125,7 @@ def test_the_timeline_of_a_day_zooms_pans_and_seeks(portal, page, tmp_path):
     )
     portal.sign_in(page, "manager")
     tiles = []
-    page.on("request", lambda request: "/timeline/" in request.url and tiles.append(request.url))
+    page.on("request", lambda request: re.search(r"/timeline/\d", request.url) and tiles.append(request))
     page.goto(portal.url + url)
     timeline, readout = page.get_by_role("slider", name="Timeline"), page.locator("#pointer")
     width = timeline.bounding_box()["width"]
