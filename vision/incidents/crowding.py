@@ -20,6 +20,7 @@ TREND_S = (20, 60)  # the shortest and longest stretch that a trend is drawn thr
 MIN_FIT = 0.85
 STILL_RISING = 0.4  # of the whole slope, in the last third
 MIN_GAIN = 4  # people over that stretch
+SUDDEN = (25, 0.25)  # a shorter stretch, and the share of the limit that must be gained over it
 MIN_FULLNESS = 0.5
 
 
@@ -45,7 +46,7 @@ class ZoneWatch:
         self.count = count = steadied(self.count, count, step_s, STEADY_S)
         if not self.history or t - self.history[-1][0] >= 1 - 1e-6:
             self.history = [*(row for row in self.history if t - row[0] < TREND_S[1]), [t, count]]
-            self.slope = _steady_rise(self.history) if count >= MIN_FULLNESS * capacity.limit else 0.0
+            self.slope = self._rise(t, capacity.limit) if count >= MIN_FULLNESS * capacity.limit else 0.0
         limit = capacity.limit
         signals: dict[str, float | None] = {f"zone:{zone}": limit}
         if capacity.area_m2:
@@ -57,6 +58,11 @@ class ZoneWatch:
             facts = {"count": count, "limit": limit, "per_minute": 60 * self.slope, "in_s": in_s}
             confidence = 0.5 + 0.4 * count / limit
             yield Sign("crowding_ahead", 60 / in_s, confidence, "notice", facts, signals, zone=zone)
+
+    def _rise(self, t: float, limit: int) -> float:
+        # A rise that has only just begun fits no line through the whole stretch.
+        lately = [row for row in self.history if t - row[0] < SUDDEN[0]]
+        return _steady_rise(lately, max(SUDDEN[1] * limit, MIN_GAIN)) or _steady_rise(self.history, MIN_GAIN)
 
 
 def steadied(before: float | None, now: float, step_s: float, over_s: float) -> float:
@@ -83,9 +89,9 @@ def _over(count: float, zone: int, capacity: Capacity, signals: dict[str, float 
     return Sign("crowding", count / limit, sureness(count / limit), severity, facts, signals, zone=zone)
 
 
-def _steady_rise(history: list[list[float]]) -> float:
+def _steady_rise(history: list[list[float]], min_gain: float) -> float:
     times, counts = zip(*history, strict=True)
-    if times[-1] - times[0] < TREND_S[0] or len(times) < 8 or counts[-1] - counts[0] < MIN_GAIN:
+    if times[-1] - times[0] < TREND_S[0] or len(times) < 8 or counts[-1] - counts[0] < min_gain:
         return 0.0
     slope, third = linear_regression(times, counts).slope, len(times) // 3
     # A trainload arrives in one step, which a line also fits well.
