@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from annotation.datasets.table import bare
 from vision.errors import BadInput
@@ -33,8 +34,10 @@ class Classes:
         return self._given.get(_key(name)) or next(found, None)
 
     def answered(self, name: str) -> str | None:
-        # A spreadsheet may write 1 as 1.0, and -1 is no 1.
-        return self.named(name) or ANSWERS.get(re.sub(r"[.,]0+$", "", name.strip().casefold()))
+        answer = name.strip().casefold()
+        with suppress(ValueError):  # A spreadsheet has many ways to write 1.
+            answer = f"{float(answer.replace(',', '.')):g}"
+        return self.named(name) or ANSWERS.get(answer)
 
 
 def checked_map(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

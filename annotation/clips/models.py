@@ -60,7 +60,7 @@ class Clip(models.Model):
     incident = models.BigIntegerField(null=True, unique=True, help_text="The one whose verdict it follows.")
 
     fight = models.BooleanField(null=True, help_text="Null until it is labelled.")
-    spans = models.JSONField(default=list, help_text="[[start, end], ...] of its fights. None: all of it.")
+    spans = models.JSONField(default=list, help_text="[[start, end], ...] of its fights, if marked.")
     where = models.JSONField(null=True, help_text="Where the alarm was: xyxy, in shares of the picture.")
     accepted = models.BooleanField(default=False, help_text="An annotator's label waits for a lead.")
     labelled_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -22,7 +22,7 @@ from vision.kinds.items import Item
 from vision.kinds.training import Training
 
 PLACES = "places"  # of each patch: its window's start and end, and its box
-MAX_WINDOWS = 4000  # an SVM's time and memory grow with the square of its examples
+MAX_WINDOWS = 3000  # an SVM's time and memory grow with the square of its examples
 LESSER = 0.3  # the weight of a calm window's other patches, beside its most agitated one
 Found = TypeVar("Found")
 
@@ -31,7 +31,7 @@ Found = TypeVar("Found")
 class Examples:
     """A row for each patch. Those of one window are next to each other."""
 
-    features: dict[str, Floats]
+    features: dict[str, Floats]  # rows x views x features
     clip: Indices
     window: Indices
     fight: Mask  # of its window
@@ -126,7 +126,7 @@ class _Store:
         for window in windows_of(item):
             for patch in window.patches:
                 places.append([window.start_s, window.end_s, *patch.where])
-                features.append({name: self._measures(name, patch) for name in names})
+                features.append({name: self._measures.views(name, patch) for name in names})
         found = {name: np.array([each[name] for each in features], np.float32) for name in names}
         return {PLACES: np.array(places).reshape(-1, 6), **found}
 

@@ -1,5 +1,6 @@
 """Fits the SVMs, and calibrates them on scores of sources that they had not seen."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ GAMMA = 0.5  # over the number of features
 LEAST_SPREAD = 0.1  # of the features' mean one, so that a feature that hardly varies is not blown up
 WINDOWS_A_CLIP = 4  # in calibration, clips of up to this many windows all count the same
 LOST_SHARE = 0.01  # of the fights that the whole model finds, which an early stage may stop
-HIGHEST_FLOOR = 0.2
+HIGHEST_FLOOR = 0.15
 
 
 class Fitted(NamedTuple):
@@ -50,28 +51,33 @@ def _split(fight: Mask, sources: Indices, seed: int) -> list[Mask]:
 
 
 def fit(features: Floats, examples: Examples, folds: Sequence[Mask], cost: float) -> Fitted:
+    features, of = _flat(features, examples)
     mean, spread = features.mean(axis=0), features.std(axis=0)
-    spread = (spread + LEAST_SPREAD * spread.mean() + 1e-6) * np.sqrt(
-        features.shape[1] / GAMMA, dtype=np.float32
-    )
-    scaled, weights = (features - mean) / spread, cost * examples.weight
-    kernel, unseen = rbf_kernel(scaled, gamma=1), np.zeros(len(features))
+    spread = (spread + LEAST_SPREAD * spread.mean() + 1e-6) * math.sqrt(features.shape[1] / GAMMA)
+    scaled, fight, weights = (features - mean) / spread, examples.fight[of], cost * examples.weight[of]
+    kernel, unseen = rbf_kernel(scaled, gamma=1), np.zeros(len(examples.fight))
     for held in folds:
-        rows, coefficients, intercept = _solve(kernel, examples.fight, weights * ~held)
-        unseen[held] = kernel[np.ix_(held, rows)] @ coefficients + intercept
-    rows, coefficients, intercept = _solve(kernel, examples.fight, weights)
+        rows, coefficients, intercept = _solve(kernel, fight, weights * ~held[of])
+        unseen[held] = kernel[np.ix_(np.flatnonzero(held), rows)] @ coefficients + intercept
+    rows, coefficients, intercept = _solve(kernel, fight, weights)
     return Fitted(Svm(mean, spread, scaled[rows], coefficients, weights[rows], intercept), unseen)
 
 
 def go_on(svm: Svm, features: Floats, examples: Examples, cost: float) -> Svm:
     """The support vectors stand for all that the SVM learned from, so its clips are not needed."""
+    features, of = _flat(features, examples)
     scaled = np.vstack([svm.support, (features - svm.mean) / svm.spread])
-    fight, weights = (
-        np.append(svm.coefficients > 0, examples.fight),
-        np.append(svm.weights, cost * examples.weight),
-    )
+    fight = np.append(svm.coefficients > 0, examples.fight[of])
+    weights = np.append(svm.weights, cost * examples.weight[of])
     rows, coefficients, intercept = _solve(rbf_kernel(scaled, gamma=1), fight, weights)
     return Svm(svm.mean, svm.spread, scaled[rows], coefficients, weights[rows], intercept)
+
+
+def _flat(views: Floats, examples: Examples) -> tuple[Floats, Indices]:
+    """Every example as it is, then the other views of those that count, and the example of each row."""
+    counted = np.flatnonzero(examples.weight)
+    of = np.append(np.arange(len(views)), counted.repeat(views.shape[1] - 1))
+    return np.vstack([views[:, 0], views[counted, 1:].reshape(-1, views.shape[2])]), of
 
 
 def _solve(kernel: Floats, fight: Mask, weights: Floats) -> tuple[Indices, Floats, Floats]:

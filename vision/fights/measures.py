@@ -23,9 +23,14 @@ class Measures:
         found = patch.glance if name == GLANCE else {FLOW: patch.flow, TRACKLETS: patch.tracklets}[name]()
         return found.astype(np.float32)
 
+    def views(self, name: str, patch: Patch) -> Floats:
+        """To learn from: as it is, and for the network in a mirror too, with light and dark swapped."""
+        if name not in OF_NETWORK:
+            return self(name, patch)[None]
+        pictures = patch.differences(wide=name == SURROUNDINGS)
+        return np.array([self._embed(pictures), self._embed(-pictures[..., ::-1])])
+
     def _embed(self, pictures: Floats) -> Floats:
         assert self._graph
-        channels = np.zeros((len(pictures), 1, 4, *pictures.shape[1:]), np.float32)
-        channels[:, 0, 0] = pictures
-        mean = np.mean([self._graph(differences=picture)[0].ravel() for picture in channels], axis=0)
+        mean = np.mean([self._graph(differences=one[None, None])[0].ravel() for one in pictures], axis=0)
         return np.sign(mean) * np.sqrt(np.abs(mean))

@@ -1,7 +1,7 @@
 """A trained fight model: SVMs in stages, each stage fusing all scores so far into a calibrated confidence."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import NamedTuple
@@ -39,20 +39,20 @@ class FightModel:
         return Watch(self.sight, pool)
 
     def sight(self, patches: Sequence[Patch]) -> Sighting:
-        return self.explain(patches)[0]
+        return next(sighting for sighting, settled in self.by_stage(patches) if settled)
 
-    def explain(self, patches: Sequence[Patch]) -> tuple[Sighting, dict[str, float]]:
-        """With the score of each SVM that was asked. The first stage chooses one patch for the others."""
+    def by_stage(self, patches: Sequence[Patch]) -> Iterator[tuple[Sighting, bool]]:
+        """What each stage makes of a window, and whether that is enough. The first chooses the patch."""
         if not patches:
-            return NOTHING, {}
+            yield NOTHING, True
+            return
         first = self.stages[0]
         tried = [(patch, self._scored(first, patch, {})) for patch in patches]
         patch, scores = max(tried, key=lambda pair: first.confidence(pair[1]))
         for stage in self.stages:
             scores = self._scored(stage, patch, scores)
-            if (confidence := stage.confidence(scores)) < stage.floor:
-                break
-        return Sighting(confidence, patch.where), scores
+            confidence = stage.confidence(scores)
+            yield Sighting(confidence, patch.where), confidence < stage.floor or stage is self.stages[-1]
 
     def _scored(self, stage: Stage, patch: Patch, known: dict[str, float]) -> dict[str, float]:
         wanted = [name for name in stage.weights if name not in known]

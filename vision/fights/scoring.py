@@ -28,6 +28,7 @@ class Judged(NamedTuple):
     item: Item
     fight: bool
     confidence: float  # its windows' mean, since their highest would favour long clips
+    with_all: float  # the same, had no window been dropped by an early stage
     peak_s: float
     peak: Sighting
 
@@ -38,6 +39,7 @@ def report(model: FightModel, items: Sequence[Item], progress: Callable[[float],
         np.array([one.fight for one in judged], bool),
         np.array([one.confidence for one in judged]),
     )
+    with_all = np.array([one.with_all for one in judged])
     both = 0 < fight.sum() < len(fight)
     worst = sorted(judged, key=lambda one: -abs(one.fight - one.confidence))[:CASES]
     levels = [
@@ -46,9 +48,9 @@ def report(model: FightModel, items: Sequence[Item], progress: Callable[[float],
     ]
     columns = ["Sensitivity", "Threshold", "Fights over it, %", "Other clips over it, %"]
     return Report(
-        scores=list(_scores(fight, confidence)),
+        scores=list(_scores(fight, confidence, with_all)),
         tables=[Table("levels", "At each sensitivity", columns, levels), _calibration(fight, confidence)],
-        curves=[_curve(fight, confidence)] if both else [],
+        curves=[_curve(fight, with_all)] if both else [],
         cases=[_case(one) for one in worst],
         facts={
             "clips": [
@@ -58,6 +60,7 @@ def report(model: FightModel, items: Sequence[Item], progress: Callable[[float],
                     "group": one.item.group,
                     "fight": one.fight,
                     "confidence": one.confidence,
+                    "with_all": one.with_all,
                 }
                 for one in judged
             ]
@@ -66,26 +69,26 @@ def report(model: FightModel, items: Sequence[Item], progress: Callable[[float],
 
 
 def _judge(model: FightModel, item: Item) -> list[Judged]:
-    seen: dict[bool, list[tuple[Sighting, float]]] = {}
+    seen: dict[bool, list[tuple[Sighting, float, float]]] = {}
     for window in windows_of(item):
         if (fight := shows_fight(item.label, window.start_s, window.end_s)) is not None:
-            seen.setdefault(fight, []).append((model.sight(window.patches), window.start_s))
-    return [
-        Judged(item, fight, fmean(one.confidence for one, _ in found), *max(found)[::-1])
-        for fight, found in seen.items()
-    ]
+            stages = list(model.by_stage(window.patches))
+            sighting = next(sighting for sighting, settled in stages if settled)
+            seen.setdefault(fight, []).append((sighting, window.start_s, stages[-1][0].confidence))
+    judged = []
+    for fight, found in seen.items():
+        sightings, _, with_all = zip(*found, strict=True)
+        confidence, (peak, peak_s, _) = fmean(one.confidence for one in sightings), max(found)
+        judged.append(Judged(item, fight, confidence, fmean(with_all), peak_s, peak))
+    return judged
 
 
-def _scores(fight: Mask, confidence: Floats) -> Iterator[Score]:
+def _scores(fight: Mask, confidence: Floats, with_all: Floats) -> Iterator[Score]:
     both, over = 0 < fight.sum() < len(fight), confidence >= THRESHOLD
     if both:
-        yield Score(
-            "auc",
-            "Area under the ROC curve",
-            area_under_roc(fight, confidence),
-            "higher",
-            decides=Role.FIGHTS,
-        )
+        area, spared = area_under_roc(fight, with_all), area_under_roc(fight, confidence)
+        yield Score("auc", "Area under the ROC curve", area, "higher", decides=Role.FIGHTS)
+        yield Score("auc_in_analysis", "The same, with calm windows dropped early", spared, "higher")
     if fight.any():
         yield Score("found", "Fights over the alarm threshold", float(over[fight].mean()), "higher", "%")
     if not fight.all():

@@ -9,6 +9,8 @@ from safetensors.numpy import load_file, save_file
 
 from vision.arrays import Floats
 
+LEVELS = 127  # support vectors are most of a model's size, and are stored in a byte a value
+
 
 @dataclass(frozen=True)
 class Svm:
@@ -30,8 +32,13 @@ class Svm:
 
     def save(self, file: Path) -> None:
         arrays = {one.name: np.ascontiguousarray(getattr(self, one.name), np.float32) for one in fields(self)}
-        save_file({**arrays, "support": arrays["support"].astype(np.float16)}, file)
+        step = np.abs(arrays["support"]).max(axis=0) / LEVELS + np.float32(1e-12)
+        save_file(
+            {**arrays, "support": (arrays["support"] / step).round().astype(np.int8), "step": step}, file
+        )
 
     @classmethod
     def read(cls, file: Path) -> "Svm":
-        return cls(**{name: array.astype(np.float32, copy=False) for name, array in load_file(file).items()})
+        arrays = load_file(file)
+        arrays["support"] = arrays["support"] * arrays.pop("step")
+        return cls(**arrays)

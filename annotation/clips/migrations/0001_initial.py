@@ -53,7 +53,7 @@ class Migration(migrations.Migration):
                 ('start_s', models.FloatField(help_text="Seconds from the recording's start.", null=True)),
                 ('incident', models.BigIntegerField(help_text='The one whose verdict it follows.', null=True, unique=True)),
                 ('fight', models.BooleanField(help_text='Null until it is labelled.', null=True)),
-                ('spans', models.JSONField(default=list, help_text='[[start, end], ...] of its fights. None: all of it.')),
+                ('spans', models.JSONField(default=list, help_text='[[start, end], ...] of its fights, if marked.')),
                 ('where', models.JSONField(help_text='Where the alarm was: xyxy, in shares of the picture.', null=True)),
                 ('accepted', models.BooleanField(default=False, help_text="An annotator's label waits for a lead.")),
                 ('labelled_at', models.DateTimeField(null=True)),

@@ -1,6 +1,7 @@
 import io
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from django.core.management import call_command
@@ -62,9 +63,8 @@ def test_importing_again_keeps_what_a_person_changed(ml, imported, folder):
 
 
 def test_an_upload_asks_about_an_unknown_class_and_plays_afterwards(ml, dataset, folder, tmp_path, run_jobs):
-    with open(
-        shutil.make_archive(tmp_path / "all", "zip", folder("<b>odd/a.avi", "calm/b.mp4")), "rb"
-    ) as file:
+    packed = shutil.make_archive(tmp_path / "all", "zip", folder("<b>odd/a.avi", "calm/b.mp4"))
+    with Path(packed).open("rb") as file:
         made = ml.post(f"/api/datasets/{dataset.pk}/clip-imports/", {"files": [file]}).json()
     run_jobs()
     assert "&lt;b&gt;odd" in ml.get(made["url"]).text
