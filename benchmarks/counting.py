@@ -58,7 +58,7 @@ def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
 
 
 def mcnn(crowdlens: Product, sets: Path) -> Iterator[Figure]:
-    for part, values, target in (("B", ["steps=3000"], 26.4), ("A", ["preset=dense"], 110.2)):
+    for part, values, target in (("B", [], 26.4), ("A", ["preset=dense"], 110.2)):
         dataset = imported.shanghaitech(crowdlens, sets, part)
         scores = _scores(
             crowdlens, _trained(crowdlens, f"mcnn-{part.lower()}", "mcnn", dataset, *values), dataset

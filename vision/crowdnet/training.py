@@ -79,7 +79,7 @@ def train(training: Training, parameters: CrowdNetParameters) -> None:
         parameters.steps,
         parameters.learning_rate,
         held,
-        parameters.compiled,
+        compiled=parameters.compiled,
     )
     trained = CrowdNet(network.size)
     trained.load_state_dict(Trainer(lesson, training).run())

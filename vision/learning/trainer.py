@@ -38,6 +38,7 @@ class Lesson:
     steps: int
     learning_rate: float
     held: Sequence[nn.Module] = ()  # parts whose batch statistics stay as they are
+    settled_from: float = math.inf  # the step from which that goes for the whole network
     compiled: bool = False
     feed: Callable[[Batch], Any] = lambda batch: as_input(batch["pixels"])  # what the network is called with
 
@@ -120,6 +121,8 @@ class Trainer:
         totals: Counter[str] = Counter()
         summed, saved_s = 0, monotonic()
         for batch in batches:
+            if self.step >= lesson.settled_from:
+                self.network.eval()
             torch.manual_seed(self.training.seed + self.step)
             totals.update(self._learn(forward, batch))
             self.step, summed = self.step + 1, summed + 1

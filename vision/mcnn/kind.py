@@ -12,7 +12,7 @@ from vision.kinds.training import Training
 class McnnParameters(Parameters):
     start: Annotated[str, ModelChoice(Role.COUNTER, ("mcnn",))] = Field("", title="Start from")
     """An earlier MCNN. With none, it starts from random weights."""
-    steps: int = Field(6000, ge=1, le=2_000_000)
+    steps: int = Field(4000, ge=1, le=2_000_000)
     """How many batches it learns from."""
     batch: int = Field(8, ge=2, le=512)
     """Crops in a batch. Lower it if memory runs out."""
@@ -32,7 +32,7 @@ class McnnKind(PeopleKind[McnnParameters]):
     roles = (Role.COUNTER,)
     parameters = McnnParameters
     presets: ClassVar[Mapping[str, Preset]] = {
-        "dense": Preset("For hundreds of small heads.", {"scale": 0.625, "steps": 16_000}),
+        "dense": Preset("For hundreds of small heads.", {"scale": 0.625, "steps": 12_000}),
         "paper": Preset(
             "Full size and squared error alone, on a long schedule, for a GPU.",
             {"scale": 1.0, "count_weight": 0.0, "steps": 100_000, "batch": 16, "crop_px": 256},

@@ -9,15 +9,31 @@ STRIDE = 4
 TARGET_SCALE = 100.0
 
 
-def _column(kernels: tuple[int, ...], widths: tuple[int, ...]) -> nn.Sequential:
-    column = nn.Sequential()
-    for depth, (kernel, before, after) in enumerate(zip(kernels, (3, *widths), widths, strict=False)):
-        # Batch normalisation only speeds up learning: export folds it into the convolution.
-        column.extend(
-            [nn.Conv2d(before, after, kernel, padding=kernel // 2, bias=False), nn.BatchNorm2d(after)]
+class _Layer(nn.Module):
+    """Batch normalisation only speeds up learning. With its statistics held, it is part of the weights."""
+
+    def __init__(self, before: int, after: int, kernel: int) -> None:
+        super().__init__()
+        self.conv = nn.Conv2d(before, after, kernel, padding=kernel // 2, bias=False)
+        self.norm = nn.BatchNorm2d(after, momentum=0.02)
+
+    def forward(self, x: Tensor) -> Tensor:
+        norm = self.norm
+        if self.training:
+            return norm.forward(self.conv(x))
+        gain = norm.weight * (norm.get_buffer("running_var") + norm.eps).rsqrt()
+        weight, bias = (
+            self.conv.weight * gain.view(-1, 1, 1, 1),
+            norm.bias - gain * norm.get_buffer("running_mean"),
         )
-        column.extend([nn.MaxPool2d(2), nn.ReLU()] if depth < 2 else [nn.ReLU()])
-    return column
+        return nn.functional.conv2d(x, weight, bias, padding=self.conv.padding)
+
+
+def _column(kernels: tuple[int, ...], widths: tuple[int, ...]) -> nn.Sequential:
+    first, second, third = map(_Layer, (3, *widths), widths, kernels)
+    return nn.Sequential(
+        first, nn.MaxPool2d(2), nn.ReLU(), second, nn.MaxPool2d(2), nn.ReLU(), third, nn.ReLU()
+    )
 
 
 class Mcnn(nn.Module):

@@ -20,6 +20,8 @@ from vision.mcnn.runtime import GRAPH_FILE, WEIGHTS_FILE
 
 ZOOM = 1.25
 SIGMA_PX = (2.0, 10.0)  # the bounds of a head's Gaussian
+# After this share of the steps the batch statistics are held, since they swing with the crowd in each batch.
+SETTLED_SHARE = 0.2
 SQUARE_CELLS = 8
 VALIDATED_FRAMES = 60
 
@@ -67,6 +69,7 @@ def train(training: Training, parameters: McnnParameters) -> None:
         ),
         parameters.steps,
         parameters.learning_rate,
+        settled_from=0 if parent else SETTLED_SHARE * parameters.steps,
     )
     trained = Mcnn()
     trained.load_state_dict(Trainer(lesson, training).run())
