@@ -47,7 +47,7 @@ def labels_of(people: People, size: tuple[int, int]) -> Labels:
         np.clip(xyxy, 0, size * 2).round(1) for xyxy in (people.parts_xyxy, people.ignored_xyxy)
     )
     points = np.clip(people.heads_xy, 0, size).tolist()
-    rows = [
+    rows: list[dict[str, list[float]]] = [
         {part: box.tolist() for part, box in zip(PARTS, boxes, strict=True) if areas(box) > 0}
         for boxes in parts
     ]
@@ -80,8 +80,10 @@ def import_stills(
                 shutil.copyfile(still.picture, image)
             else:
                 cv2.imwrite(str(image), still.picture)
-            with Pillow.open(image) as file:
-                items.append(Item(still.name, "", file.size, labels_of(still.people, file.size), still.split))
+            with Pillow.open(image) as opened:
+                items.append(
+                    Item(still.name, "", opened.size, labels_of(still.people, opened.size), still.split)
+                )
         (folder / "annotations").mkdir()
         for file, content in coco.write(items):
             if isinstance(content, str):

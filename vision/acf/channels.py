@@ -110,6 +110,8 @@ class Pyramid:
                 self._computed[octave] = channels(self._bgr, self._grey, *self.grid(octave))
             grid = self.grid(number)
             cells = cv2.LUT(cv2.resize(self._computed[octave], grid), _power_law(number - octave))
-            cells = cv2.copyMakeBorder(cells, *[PAD_CELLS] * 4, cv2.BORDER_REPLICATE)
+            cells = cv2.copyMakeBorder(
+                cells, PAD_CELLS, PAD_CELLS, PAD_CELLS, PAD_CELLS, cv2.BORDER_REPLICATE
+            )
             self._levels[number] = Level(cv2.GaussianBlur(cells, (3, 3), 0), self.size / grid)
         return self._levels[number]

@@ -137,7 +137,7 @@ class Example:
         """The best of each cluster first, so that a single post does not fill the frame's share."""
         places, scores = candidates(forest, self.window, self.pyramid)
         xyxy = self.window.boxes(self.pyramid, places)
-        xywh, ranks = np.hstack([xyxy[:, :2], sizes(xyxy)]), np.arange(len(scores), 0, -1, np.float32)
-        apart = np.array(cv2.dnn.NMSBoxes(xywh, ranks, 0, CLUSTER_IOU), int)
+        xywh, ranks = np.hstack([xyxy[:, :2], sizes(xyxy)]).tolist(), list(range(len(scores), 0, -1))
+        apart = np.asarray(cv2.dnn.NMSBoxes(xywh, ranks, 0, CLUSTER_IOU), int)
         others = rng.permutation(np.setdiff1d(np.arange(len(places)), apart))
         return places[np.r_[apart, others[: 4 * most]]]

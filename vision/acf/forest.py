@@ -38,7 +38,7 @@ def _cascade(
             score = scores[index] + values[at - np.uint64(nodes)]
             starts[kept], scores[kept] = start, score
             kept += np.uint64(score >= floor)
-        left = np.int64(kept)
+        left = int(np.int64(kept))
         if not left:
             break
     return starts[:left], scores[:left]

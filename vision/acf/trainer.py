@@ -126,7 +126,7 @@ class _Trainer:
         """The first round's windows, and the box refinement, which needs no trees."""
         wanted = self.parameters.positives // 2  # each is mirrored too
         counts = np.array([len(clear_boxes(working_people(item), self.window)) for item in frames])
-        frames = frames[: np.searchsorted(counts.cumsum(), wanted) + 1]
+        frames = frames[: int(np.searchsorted(counts.cumsum(), wanted)) + 1]
         copies = int(np.clip(round(wanted / max(counts.sum(), 1)), 1, MAX_COPIES))
         positives, negatives, near = [], [], []
         for example in self._examples(frames, 0, 0.15, rng):
