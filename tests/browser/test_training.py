@@ -69,6 +69,7 @@ def test_label_train_activate_analyse(portal, page, tmp_path):
     page.get_by_role("link", name="Re-analyse").click()
     page.get_by_label("Recordings from").select_option(label="Any time")
     desk.button("Re-analyse").click()
+    expect(desk.button("Re-analyse")).to_be_hidden()
     page.goto(f"{portal.url}/review/recordings/{recording}/")
     expect(page.locator("#figures")).to_contain_text("Looped", timeout=SLOW)
     desk.see("The error of the model in use, Looped, is not measured")
