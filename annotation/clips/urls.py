@@ -7,8 +7,8 @@ urlpatterns = [
     path("datasets/<int:pk>/clips/", views.dataset, name="dataset"),
     path("datasets/<int:pk>/clips/cut/", views.cut, name="cut"),
     path("datasets/<int:pk>/clips/import/", views.new_import, name="new_import"),
-    path("clips/<int:pk>/", views.clip, name="clip"),
-    path("clips/imports/<uuid:pk>/", views.import_detail, name="import"),
+    path("datasets/clips/<int:pk>/", views.clip, name="clip"),
+    path("datasets/clip-imports/<uuid:pk>/", views.import_detail, name="import"),
     path("labelling/clips/next/", views.start, name="start"),
 ]
 api_urlpatterns = [

@@ -77,7 +77,7 @@ function begin() {
 function end() {
   if (begun === null) return true;
   const [start, stop] = [Math.min(begun, video.currentTime), Math.max(begun, video.currentTime)];
-  if (stop - start < SHORTEST_S) {
+  if (stop - start < SHORTEST_S - 0.005) {
     toast(`A fight lasts ${SHORTEST_S} s or more. Go on to where it ends.`, "warning");
     return false;
   }
