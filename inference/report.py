@@ -1,9 +1,6 @@
 """An analysis's results as JSON and CSV. Both come in pieces, so that memory is flat for any length."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
@@ -12,6 +9,7 @@ from footage.scene import scene_of
 from inference import tables
 from inference.captioning.shown import captions_json
 from inference.models import Analysis
+from vision.spreadsheets import csv_lines, csv_text
 
 CHUNKS_A_QUERY = 100
 
@@ -106,8 +104,7 @@ def csv_report(analysis: Analysis) -> Iterator[str]:
     for zone in zones:
         if f"per_m2:{zone['id']}" in analysis.summary:
             titles[f"per_m2:{zone['id']}"] = f"people a square metre: {zone['name']}"
-    # Without the mark, Excel takes the file for the machine's own code page.
-    yield "\ufeff" + _csv([["time", "t", *map(_inert, titles.values()), "incident"]])
+    yield csv_text([["time", "t", *titles.values(), "incident"]])
 
     time_zone, findings = analysis.camera.site.zone, list(analysis.findings.all())
     gap_starts = [start for start, _ in reversed(analysis.gaps)]
@@ -122,8 +119,8 @@ def csv_report(analysis: Analysis) -> Iterator[str]:
         rows = list(tables.rows_of(table))
         while gap_starts and gap_starts[-1] < rows[-1]["t"]:
             rows = sorted([*rows, {"t": gap_starts.pop()}], key=lambda row: row["t"])
-        yield _csv(list(map(cells, rows)))
-    yield _csv([cells({"t": start}) for start in gap_starts])
+        yield csv_lines(map(cells, rows))
+    yield csv_lines([cells({"t": start}) for start in gap_starts])
 
 
 def _tables(analysis: Analysis) -> Iterator[tables.Table]:
@@ -131,14 +128,3 @@ def _tables(analysis: Analysis) -> Iterator[tables.Table]:
     for first in range(0, analysis.perceived_chunks, CHUNKS_A_QUERY):
         chunks = analysis.chunks.filter(index__gte=first, index__lt=first + CHUNKS_A_QUERY)
         yield from (tables.unpack(packed) for packed in chunks.values_list("table", flat=True) if packed)
-
-
-def _inert(title: str) -> str:
-    """A title starts with our own word, but a spreadsheet that splits at semicolons may cut it."""
-    return re.sub(r'(?<=[;,])(?=[\s"]*[=+@-])', "'", title)
-
-
-def _csv(rows: list[list[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue()

@@ -1,4 +1,4 @@
-from django.http import Http404, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -11,14 +11,15 @@ from accounts.authentication import caller
 from annotation.roles import CURATE
 from annotation.transfer import exports, imports, serializers
 from annotation.transfer.models import Export, Import
-from annotation.transfer.reports import as_csv
 from footage.api import FootageView
 from footage.ranges import file_response
 from footage.serializers import ChunkSerializer
 from footage.uploads import MAX_CHUNK_BYTES, WrongOffset
 from vision.errors import BadInput
 from vision.formats.sequences import safe_name
+from vision.formats.sheets import Note
 from vision.formats.table import FORMATS
+from vision.spreadsheets import csv_text
 
 
 class FormatList(generics.GenericAPIView):
@@ -109,7 +110,7 @@ class ImportNotesFile(ImportView):
         headers = {
             "Content-Disposition": content_disposition_header(True, f"{safe_name(row.name)} report.csv")
         }
-        return StreamingHttpResponse(as_csv(row.notes), "text/csv; charset=utf-8", headers=headers)
+        return HttpResponse(csv_text([Note._fields, *row.notes]), "text/csv; charset=utf-8", headers=headers)
 
 
 class ExportView(FootageView):

@@ -1,9 +1,7 @@
 """The account of an import: what its source held, what was stored, and what was not."""
 
-import csv
-import io
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from vision.formats.reading import Found
@@ -92,12 +90,3 @@ def _amount(row: dict[str, Any]) -> str:
 def place_of(note: Note) -> str:
     rows = note.rows if len(note.rows) < 60 else note.rows[:60].rpartition(",")[0] + ", …"
     return ", ".join(filter(None, dict.fromkeys((note.file, note.image, rows))))
-
-
-def as_csv(notes: Iterable[Note]) -> Iterator[str]:
-    """With the mark that makes Excel read UTF-8, and no cell that it would take for a formula."""
-    yield "\ufeff"
-    for row in (Note._fields, *notes):
-        cells = [f"'{cell}" if str(cell).lstrip().startswith(("=", "+", "-", "@")) else cell for cell in row]
-        csv.writer(line := io.StringIO()).writerow(cells)
-        yield line.getvalue()

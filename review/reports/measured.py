@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from inference import tables
 from inference.models import CHUNK_S, Analysis
 from review.reports.sources import Source
-from review.reports.spreadsheets import csv_text
 from review.reports.times import Span, uncovered
+from vision.spreadsheets import csv_text
 
 MIN_GAP_S = 1.0
 

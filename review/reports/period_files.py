@@ -9,7 +9,7 @@ from inference.captioning.shown import accepted_captions
 from review.incidents.models import review_of
 from review.reports.figures import Figures
 from review.reports.periods import CameraPeriod, Interval, Period
-from review.reports.spreadsheets import csv_text
+from vision.spreadsheets import csv_text
 
 COLUMNS = (
     *("from", "to", "site", "camera", "simulated", "part", "name", "seconds_with_data", "mean", "peak"),

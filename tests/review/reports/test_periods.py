@@ -9,9 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from footage.cameras import camera_named
 from inference.models import Measurement
 from inference.rollups.hours import rebuild_hours
-from review.reports.spreadsheets import csv_text
 from tests.inference.footage import NOON, made_up
 from tests.review.reports.conftest import content_of, incident_in, text_of
+from vision.spreadsheets import csv_text
 
 API = "/api/reports/period/"
 

@@ -11,9 +11,12 @@ FORMULA = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[\s"]*[=+@-])')
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    # Without the mark, Excel takes the file for the machine's own code page.
+    """The start of a file. Without its mark, Excel takes the file for the machine's own code page."""
+    return "\ufeff" + csv_lines(rows)
+
+
+def csv_lines(rows: Iterable[Sequence[Any]]) -> str:
     text = io.StringIO()
-    text.write("\ufeff")
     csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
     return text.getvalue()
 
