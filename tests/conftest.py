@@ -41,6 +41,11 @@ def fail_if_skipped_in_ci(report):
     return report
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each test process has a home of its own already, and the commands that it starts look there."""
+
+
 @pytest.fixture(autouse=True)
 def media_root(settings, tmp_path_factory):
     settings.MEDIA_ROOT = tmp_path_factory.mktemp("media")

@@ -7,6 +7,8 @@ _home = TemporaryDirectory(prefix="crowdlens-tests-")
 os.environ["CROWDLENS_HOME"] = _home.name
 # Playwright keeps an event loop in the main thread, which Django would take for asynchronous code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+# Test processes run side by side, one to a core.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from portal.settings import *  # noqa: E402, F403
 from portal.settings import DATABASES, HOST_NAMES  # noqa: E402
