@@ -15,8 +15,6 @@ from jobs.processes import follow_parent
 def give_way() -> None:
     """Training takes what the portal and analysis leave, and is the first to go if memory runs out."""
     os.nice(10)
-    # Threads that spin while they wait for each other are many times slower on a busy machine.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("500")
 

@@ -26,12 +26,8 @@ HOST_NAMES = [
     *os.environ.get("CROWDLENS_HOST_NAMES", "").replace(",", " ").split(),
 ]
 
-NEUTRAL_CAPTIONS = os.environ.get("CROWDLENS_CAPTIONS_NEUTRAL", "1").lower() not in (
-    "0",
-    "false",
-    "no",
-    "off",
-)
+_SWITCHED_OFF = ("0", "false", "no", "off")
+NEUTRAL_CAPTIONS = os.environ.get("CROWDLENS_CAPTIONS_NEUTRAL", "1").lower() not in _SWITCHED_OFF
 
 OWN_APPS = [
     *("review", "review.alerts", "review.incidents", "review.reports"),
@@ -195,7 +191,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
         "IncidentKind": "inference.kinds.Kind",
-        "Level": "inference.kinds.Level",
+        "SensitivityLevel": "inference.kinds.Level",
         "Severity": "inference.kinds.Severity",
         "JobState": "jobs.models.Job.State",
         "Role": "accounts.roles.Role",

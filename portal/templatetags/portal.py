@@ -1,6 +1,5 @@
 """Tags and filters that every template has without loading them."""
 
-import contextlib
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
@@ -47,10 +46,7 @@ def may_open(user: User, url: str) -> bool:
 
 @register.inclusion_tag("parts/navigation.html")
 def navigation(request: HttpRequest, user: User) -> dict[str, Any]:
-    links = []  # TEMPORARY
-    for label, name, icon in NAVIGATION:
-        with contextlib.suppress(Exception):
-            links.append({"label": label, "url": reverse(name), "icon": icon})
+    links = [{"label": label, "url": reverse(name), "icon": icon} for label, name, icon in NAVIGATION]
     links = [link for link in links if may_open(user, link["url"])]
     above = [link["url"] for link in links if request.path.startswith(link["url"]) and link["url"] != "/"]
     return {"links": links, "current": max(above, key=len, default=request.path)}

@@ -45,11 +45,4 @@ def loader_of(name: str) -> Callable[[Path], Any]:
 
 
 def kinds() -> dict[str, "Kind[Any]"]:
-    return {name: kind_named(name) for name in TABLE if _exists(name)}
-
-
-def _exists(name: str) -> bool:  # TEMPORARY
-    try:
-        return bool(kind_named(name))
-    except ImportError:
-        return False
+    return {name: kind_named(name) for name in TABLE}
