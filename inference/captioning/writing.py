@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from footage.models import Recording
+from footage.names import name_key
 from inference import tables
 from inference.captioning.models import Caption
 from inference.captioning.requests import placed
@@ -85,39 +86,31 @@ def _busiest_s(analysis: Analysis) -> float:
 def _write(job: Running, analysis: Analysis, captions: Sequence[Caption], stored: Stored | None) -> None:
     assert analysis.recording
     with ThreadPoolExecutor(1) as pool:
-        # The model loads while the first frame is decoded.
-        loading = pool.submit(_load, stored) if captions else None
         for caption in captions:
-            scene = _scene(analysis, caption)
+            loading = pool.submit(_loaded, stored)  # while the frame is decoded
+            scene, written_by = _scene(analysis, caption), {"model": "", "model_version": ""}
             try:
-                assert loading
-                image = _frame(analysis.recording, caption.t)
-                said = describe(loading.result().load(), image, scene, settings.NEUTRAL_CAPTIONS)
-                caption.model, caption.model_version = loading.result().name, loading.result().version
+                image, model = _frame(analysis.recording, caption.t), loading.result()
+                said = describe(model.load(), image, scene, settings.NEUTRAL_CAPTIONS)
+                written_by = {"model": model.name, "model_version": model.version}
             except Exception as error:
                 said = Description("", None, f"The captioner could not run: {_cause(error)}")
                 job.log(said.why)
-            caption.show(Caption.State.WRITTEN if said.text else Caption.State.WITHHELD, said.text)
-            caption.model_text, caption.confidence, caption.why = said
-            caption.scene = asdict(scene)
-            names = (
-                "state",
-                "text",
-                "key",
-                "why",
-                "model",
-                "model_version",
-                "model_text",
-                "confidence",
-                "scene",
-            )
             with job.commit():
                 # A manager may have judged it meanwhile.
-                unjudged = Caption.objects.filter(pk=caption.pk).exclude(state__in=Caption.JUDGED)
-                unjudged.update(**{name: getattr(caption, name) for name in names})
+                Caption.objects.filter(pk=caption.pk).exclude(state__in=Caption.JUDGED).update(
+                    state=Caption.State.WRITTEN if said.text else Caption.State.WITHHELD,
+                    text=said.text,
+                    key=name_key(said.text),
+                    model_text=said.text,
+                    confidence=said.confidence,
+                    why=said.why,
+                    scene=asdict(scene),
+                    **written_by,
+                )
 
 
-def _load(stored: Stored | None) -> Stored:
+def _loaded(stored: Stored | None) -> Stored:
     if stored is None:
         raise BadInput("No captioner is active.")
     stored.load()

@@ -10,7 +10,7 @@ def test_a_manager_has_a_moment_described_corrects_it_and_finds_it(portal, page,
     url = json.loads(portal.run("analyse", clip, "--camera", "Described", "--json").stdout)["url"]
     portal.sign_in(page, "manager")
     page.goto(f"{portal.url}{url}?t=3.5")
-    page.wait_for_function("document.querySelector('video').currentTime > 3")
+    page.wait_for_function("() => document.querySelector('video').currentTime > 3")
     page.get_by_role("button", name="Describe this moment").click()
     expect(page.locator("[data-caption]")).to_have_count(2)
     moment = page.locator("[data-caption]").last

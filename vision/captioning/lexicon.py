@@ -51,6 +51,12 @@ NUMBERS |= {"seven": 7, "eight": 8, "nine": 9, "ten": 10}
 STILL = _set("stand stands standing sit sits sitting seated wait waits waiting pose poses posing gathered")
 WALKING = _set("walk walks walking stroll strolls strolling cross crosses crossing march marches marching")
 RUNNING = _set("run runs running jog jogs jogging race races racing runner runners sprinting")
+PASTIMES = _set(
+    "play plays playing dance dances dancing celebrate celebrates celebrating perform performs performing"
+)
+
+DIRECTIONS = _set("down up along across toward towards")
+
 # Verbs that a photo cannot tell from standing, walking or running, in the three forms that captions use.
 VERB_FORMS = (
     _set("stand sit wait pose walk stroll cross march run jog race play"),

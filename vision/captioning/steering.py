@@ -65,6 +65,9 @@ class Steering:
 
     def _follow_motion(self, scene: Scene) -> None:
         self._bar(word for motion in VERBS if motion not in scene.motions for word in VERBS[motion])
+        self._bar(lexicon.DIRECTIONS)  # One frame does not show which way people go.
+        if scene.incident:  # Photos of scuffles and scrambles are nearly all of games.
+            self._bar(lexicon.PASTIMES)
         if scene.motion:
             for plain, form in zip(PLAIN_VERBS[scene.motion], lexicon.VERB_FORMS, strict=True):
                 self._replace(form - (lexicon.STILL if scene.motion == Motion.STILL else set()), by=plain)

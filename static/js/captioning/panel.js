@@ -17,8 +17,9 @@ class CaptionPanel extends HTMLElement {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   timer;
 
-  connectedCallback() {
-    this.onclick = (event) => {
+  constructor() {
+    super();
+    this.addEventListener("click", (event) => {
       const target = /** @type {Element} */ (event.target).closest("a, button");
       if (!(target instanceof HTMLElement)) return;
       const [form, video, { ask, t }] = [target.closest("form"), player(), target.dataset];
@@ -29,15 +30,18 @@ class CaptionPanel extends HTMLElement {
         event.preventDefault();
         video.currentTime = Number(t);
       }
-    };
-    this.onsubmit = (event) => {
+    });
+    this.addEventListener("submit", (event) => {
       event.preventDefault();
       const form = /** @type {HTMLFormElement} */ (event.target);
       this.send(form.dataset.caption ?? "", "PUT", { text: new FormData(form).get("text") });
-    };
-    this.onreset = (event) => setEditing(/** @type {HTMLFormElement} */ (event.target), false);
+    });
+    this.addEventListener("reset", (event) => setEditing(/** @type {HTMLFormElement} */ (event.target), false));
     // The player's keys must not act on what is typed here.
     this.addEventListener("keydown", (event) => event.target instanceof HTMLTextAreaElement && event.stopPropagation());
+  }
+
+  connectedCallback() {
     this.keepUp();
   }
 

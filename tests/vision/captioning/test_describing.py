@@ -79,4 +79,6 @@ def test_the_starter_says_what_was_measured_and_only_what_it_sees(starter, share
     lawn, hall = (next(Video(shared_data / f"dispersal/umn_{n}.mp4").frames(4)).bgr() for n in (1, 5))
     assert {"walking", "grass"} <= set(words_of(describe(starter, lawn, Scene(10, 0.5)).text))
     assert describe(starter, hall, Scene(10, 2, "dispersal")).text.endswith(" running.")
+    scramble = next(Video(shared_data / "dispersal/umn_1.mp4").frames(18)).bgr()
+    assert "play" not in describe(starter, scramble, Scene(9, 2, "fight")).text
     assert describe(starter, lawn, Scene(0, 0)).text == ""
