@@ -20,13 +20,10 @@ def _scores(crowdlens: Product, model: str, dataset: str) -> dict[str, float]:
     )
 
 
-def _trained(crowdlens: Product, name: str, kind: str, dataset: str, *values: str) -> str:
+def _trained(crowdlens: Product, name: str, kind: str, *options: str) -> str:
     done = crowdlens.home / "trained" / name
     if not done.exists():
-        options = [f"--set={value}" for value in values]
-        crowdlens.run(
-            "train", kind, "--dataset", dataset, "--name", name, "--no-compare", "--model-labelled", *options
-        )
+        crowdlens.run("train", kind, "--name", name, "--no-compare", *options)
         done.parent.mkdir(exist_ok=True)
         done.touch()
     return name
@@ -34,22 +31,30 @@ def _trained(crowdlens: Product, name: str, kind: str, dataset: str, *values: st
 
 def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
     dataset, found = imported.mall(crowdlens, sets), {}
-    for name, kind, labels, values, target in (
-        ("blocks", "block-regression", dataset, [], 2.8),
-        ("embedding", "embedding-svr", dataset, [], 2.4),
-        (
-            "mall-acf",
-            "acf",
-            imported.mall_bodies(crowdlens, sets),
-            ["frames=150", "positives=12000", "negatives=7000"],
-            None,
+    own = f"--dataset={dataset}"
+    elsewhere = [
+        *(
+            f"--dataset={make(crowdlens, sets)}"
+            for make in (imported.shanghaitech_bodies, imported.clip_bodies)
         ),
-        ("acf-and-blocks", "fusion", dataset, ["detector=mall-acf", "counter=blocks"], None),
-        ("alexnet", "embedding-svr", dataset, ["preset=alexnet-from-counts"], None),
+        *(
+            "--model-labelled",
+            "--test-share=0",
+            "--set=positives=12000",
+            "--set=negatives=7000",
+            "--set=frames=200",
+        ),
+    ]
+    for name, kind, options, target in (
+        ("blocks", "block-regression", [own], 2.8),
+        ("embedding", "embedding-svr", [own], 2.4),
+        ("other-acf", "acf", elsewhere, None),
+        ("fused", "fusion", [own, "--set=detector=other-acf", "--set=counter=blocks"], None),
+        ("alexnet", "embedding-svr", [own, "--set=preset=alexnet-from-counts"], None),
     ):
-        found[name] = _scores(crowdlens, _trained(crowdlens, name, kind, labels, *values), dataset)
+        found[name] = _scores(crowdlens, _trained(crowdlens, name, kind, *options), dataset)
         if kind == "fusion":
-            target = min(found[part]["mae"] for part in ("mall-acf", "blocks"))
+            target = min(found[part]["mae"] for part in ("other-acf", "blocks"))
         yield Figure(f"Mall test MAE, {name}", found[name]["mae"], at_most=target)
         yield Figure(f"Mall test RMSE, {name}", found[name]["rmse"])
         yield Figure(f"Mall test frames within 5 people, {name}", found[name]["within_5"])
@@ -58,10 +63,12 @@ def mall(crowdlens: Product, sets: Path) -> Iterator[Figure]:
 
 
 def mcnn(crowdlens: Product, sets: Path) -> Iterator[Figure]:
-    for part, values, target in (("B", [], 26.4), ("A", ["preset=dense"], 110.2)):
+    for part, values, target in (("B", [], 26.4), ("A", ["--set=preset=dense"], 110.2)):
         dataset = imported.shanghaitech(crowdlens, sets, part)
         scores = _scores(
-            crowdlens, _trained(crowdlens, f"mcnn-{part.lower()}", "mcnn", dataset, *values), dataset
+            crowdlens,
+            _trained(crowdlens, f"mcnn-{part.lower()}", "mcnn", f"--dataset={dataset}", *values),
+            dataset,
         )
         yield Figure(f"ShanghaiTech {part} test MAE, mcnn", scores["mae"], at_most=target)
         yield Figure(f"ShanghaiTech {part} test RMSE, mcnn", scores["rmse"])

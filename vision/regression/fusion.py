@@ -17,19 +17,30 @@ DETECTOR, COUNTER = "detector", "counter"  # the folders of its two parts
 
 
 class DensityFeatures(Features):
-    """What a density model counts outside the masks; and inside them, where some people hide others."""
+    """What a density model counts outside the masks."""
 
     def __init__(self, model: PeopleModel) -> None:
         self.model = model
 
     def __call__(self, working_bgr: Image, masked_xyxy: Floats = NO_MASK) -> Floats:
         density = self.model.see(working_bgr, (working_bgr.shape[1], working_bgr.shape[0])).density
-        outside = float((density * unmasked(masked_xyxy, grid_of(density))).sum())
-        return np.array([outside, density.sum() - outside - len(masked_xyxy)])
+        return np.array([(density * unmasked(masked_xyxy, grid_of(density))).sum()])
 
 
-def features_of(counter: PeopleModel) -> Features:
-    return counter.features if isinstance(counter, Regressor) else DensityFeatures(counter)
+class WithHidden(Features):
+    """Adds what the masks take away, and their number: a detected person often hides another."""
+
+    def __init__(self, features: Features) -> None:
+        self.features, self.kernelled = features, features.kernelled
+
+    def __call__(self, working_bgr: Image, masked_xyxy: Floats = NO_MASK) -> Floats:
+        left = self.features(working_bgr, masked_xyxy)
+        return np.r_[left, self.features(working_bgr) - left, len(masked_xyxy)]
+
+
+def features_of(counter: PeopleModel, hidden: bool) -> Features:
+    features = counter.features if isinstance(counter, Regressor) else DensityFeatures(counter)
+    return WithHidden(features) if hidden else features
 
 
 def sure_boxes(detector: PeopleModel, boxes: Boxes, threshold: float, size: Size) -> Floats:
@@ -45,7 +56,7 @@ class Fusion:
         self.threshold, self.parts = float(facts["threshold"]), self.detector.parts
         if not 0 < self.threshold <= 1:
             raise BadInput("Its threshold is out of range.")
-        self.rest = Regressor(features_of(counter), read_fit(folder))
+        self.rest = Regressor(features_of(counter, bool(facts["hidden"])), read_fit(folder))
 
     def see(self, working_bgr: Image, size: Size, min_score: float = MIN_SCORE) -> Seen:
         density, boxes, _ = self.detector.see(working_bgr, size, min(min_score, self.threshold))

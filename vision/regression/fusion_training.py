@@ -13,12 +13,12 @@ from vision.regression import blocks_training
 from vision.regression.fitting import Frames, fit_counts
 from vision.regression.fusion import COUNTER, DETECTOR, features_of, sure_boxes
 
-THRESHOLDS = (0.6, 0.4, 0.8)  # the first is used where there is nothing to validate on
+THRESHOLDS = (0.5, 0.35, 0.7)  # the first is used where there is nothing to validate on
 
 
-def train(training: Training, threshold: float) -> None:
+def train(training: Training, threshold: float, hidden: bool) -> None:
     parts = {DETECTOR: training.models[DETECTOR], COUNTER: training.models.get(COUNTER) or _blocks(training)}
-    detector, features = parts[DETECTOR].load(), features_of(parts[COUNTER].load())
+    detector, features = parts[DETECTOR].load(), features_of(parts[COUNTER].load(), hidden)
     frames, thresholds = Frames.of(training), [threshold] if threshold else THRESHOLDS
 
     def describe(example: Example) -> list[Floats]:
@@ -39,7 +39,12 @@ def train(training: Training, threshold: float) -> None:
         training.log(f"Threshold {level}. {fitted}")
     best = int(np.argmin([one.error for one in fits]))
     fits[best].fit.save(training.out)
-    write_facts(training.out, threshold=thresholds[best], **{name: one.kind for name, one in parts.items()})
+    write_facts(
+        training.out,
+        threshold=thresholds[best],
+        hidden=hidden,
+        **{name: one.kind for name, one in parts.items()},
+    )
     for name, stored in parts.items():
         copytree(stored.folder, training.out / name, ignore=ignore_patterns("*.md"))
 

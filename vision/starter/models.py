@@ -10,4 +10,6 @@ PEOPLE = Stored("starter", "crowdnet", FOLDER / "people")
 STARTERS = {
     Role.COUNTER: PEOPLE,
     Role.DETECTOR: PEOPLE,
+    Role.FIGHTS: Stored("starter-fights", "fight-fusion", FOLDER / "fights"),
+    Role.CAPTIONER: Stored("starter-captions", "double-lstm", FOLDER / "captions"),
 }

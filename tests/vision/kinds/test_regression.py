@@ -100,10 +100,10 @@ def test_alexnet_gives_4096_values_from_a_weights_file(train, frames, tmp_path):
         alexnet.from_imagenet(file)
 
 
-@pytest.mark.parametrize("counter", [None, PEOPLE])
-def test_fusion_counts_nobody_twice(train, scores, frames, counter):
+@pytest.mark.parametrize(("counter", "hidden"), [(None, False), (PEOPLE, True)])
+def test_fusion_counts_nobody_twice(train, scores, frames, counter, hidden):
     models = {"detector": PEOPLE} | ({"counter": counter} if counter else {})
-    fusion = train("fusion", frames[:20], [], given={"models": models}, threshold=0.5)
+    fusion = train("fusion", frames[:20], [], given={"models": models}, threshold=0.5, hidden=hidden)
     figures = scores(fusion)
     assert abs(figures["bias"]) <= figures["mae"] < 1.5
     assert figures["ap50_body"] > 0.8
