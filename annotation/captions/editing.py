@@ -1,5 +1,7 @@
 """Captions in the editor. Each person writes one of their own; leads see all, and accept or delete them."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Case, Q, QuerySet, When
 
@@ -35,7 +37,7 @@ def write_own(task: Task, text: str) -> None:
     task.refresh_from_db()
     if not tasks.can_edit(task):
         raise BadInput("This frame is no longer yours to label.")
-    own = {"frame": task.frame, "author": task.user, "origin": CaptionLabel.Origin.WRITTEN}
+    own: dict[str, Any] = {"frame": task.frame, "author": task.user, "origin": CaptionLabel.Origin.WRITTEN}
     if tidy(text):
         written = {"text": checked(text), "accepted": task.user.has_role(*REVIEW)}
         CaptionLabel.objects.update_or_create(**own, defaults=written)

@@ -45,8 +45,10 @@ def _judged(caption: Caption, by: User) -> Caption:
     elif former:
         former.delete()
     elif edited and caption.recording_id:
-        moment = {"recordings": [caption.recording_id], "at_s": caption.t, "caption": caption.pk}
-        work.start(LABEL, _corrections(by), f"Keep a corrected caption of {caption.recording}", by, **moment)
+        title, recordings = f"Keep a corrected caption of {caption.recording}", [caption.recording_id]
+        work.start(
+            LABEL, _corrections(by), title, by, recordings=recordings, at_s=caption.t, caption=caption.pk
+        )
     return caption
 
 
@@ -69,7 +71,7 @@ def keep_as_label(job: Running) -> None:
         if caption := this.select_for_update().first():
             frames = Frame.objects.filter(dataset=job.args["dataset"], recording=job.args["recordings"][0])
             label = CaptionLabel.objects.create(
-                frame=frames.earliest(Abs(F("source_s") - caption.t)),
+                frame=frames.earliest(Abs(F("source_s") - caption.t).asc()),
                 text=caption.text,
                 origin=CaptionLabel.Origin.CORRECTED,
                 author=caption.judged_by,

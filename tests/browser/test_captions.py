@@ -6,7 +6,7 @@ from tests.vision.video.clips import make_clip
 
 
 def test_a_manager_has_a_moment_described_corrects_it_and_finds_it(portal, page, tmp_path):
-    clip = make_clip(tmp_path / "described.mp4", 4)
+    clip = make_clip(tmp_path / "described.mp4", count=100)
     url = json.loads(portal.run("analyse", clip, "--camera", "Described", "--json").stdout)["url"]
     portal.sign_in(page, "manager")
     page.goto(f"{portal.url}{url}?t=3.5")

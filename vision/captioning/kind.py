@@ -13,7 +13,7 @@ from vision.kinds.training import Training
 STARTER_ENCODER = "vit_small_patch14_dinov2.lvd142m"
 
 
-class CaptionerParameters(Parameters):
+class CaptionerParameters(Parameters, frozen=True):
     start: Annotated[str, ModelChoice(Role.CAPTIONER)] = Field("", title="Start from")
     """An earlier captioner, whose encoder and sizes are kept. New words are added to its own."""
     decoder: Literal["double", "single"] = "double"
