@@ -34,7 +34,7 @@ def other_cameras(crowdlens: Product, folder: Path) -> Iterator[Figure]:
 def same_camera(crowdlens: Product) -> Iterator[Figure]:
     name = sets.pets_halves(crowdlens)
     scores = _scores(crowdlens, name, f"--dataset={name}")
-    yield Figure("PETS second half body AP50, trained on the first", scores["ap50_body"])
+    yield Figure("PETS second half body AP50, trained on the first", scores["ap50_body"], at_least=0.77)
     yield Figure("PETS second half count MAE, trained on the first", scores["mae"])
 
 
