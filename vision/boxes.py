@@ -85,4 +85,4 @@ def iou(a_xyxy: Floats, b_xyxy: Floats) -> Floats:
 
 def inside_any(points_xy: Floats, xyxy: Floats) -> Mask:
     points = points_xy[:, None]
-    return np.asarray(((points >= xyxy[:, :2]) & (points <= xyxy[:, 2:])).all(axis=2).any(axis=1))
+    return np.asarray(np.any(np.all((points >= xyxy[:, :2]) & (points <= xyxy[:, 2:]), axis=2), axis=1))

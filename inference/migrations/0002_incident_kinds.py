@@ -2,11 +2,12 @@
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
 
-def keep_what_is_stored(apps, schema_editor):
+def keep_what_is_stored(apps: Apps, schema_editor: object) -> None:
     Analysis, Finding = apps.get_model("inference", "Analysis"), apps.get_model("inference", "Finding")
     for finding in Finding.objects.order_by("analysis__current", "analysis", "revision"):
         facts = {"count_before": finding.count_before, "count_after": finding.count_after}

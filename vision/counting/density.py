@@ -13,7 +13,10 @@ SPACING_SHARE = 0.3
 def density_map(heads_xy: Floats, size: Size, grid: Size, blur_cells: Floats | float = BLUR_CELLS) -> Floats:
     """People per cell of a grid laid over the frame. It sums to the number of heads inside the frame."""
     seen = ((heads_xy >= 0) & (heads_xy <= size)).all(axis=1)
-    inside, blur = heads_xy[seen] * np.divide(grid, size), np.broadcast_to(blur_cells, len(seen))[seen, None]
+    inside, blur = (
+        heads_xy[seen] * np.divide(grid, size),
+        np.broadcast_to(blur_cells, len(heads_xy))[seen, None],
+    )
     columns, rows = (
         np.exp(-0.5 * ((np.arange(cells) + 0.5 - inside[:, [axis]]) / blur) ** 2).astype(np.float32)
         for axis, cells in enumerate(grid)

@@ -94,5 +94,5 @@ def with_count(count: float, density: Floats, boxes: Boxes, size: Size) -> Seen:
 
 def count_alone(count: float, size: Size) -> Seen:
     """The answer of a regressor, which cannot tell where anyone is."""
-    whole = np.float32([count])
-    return Seen(whole[None], NO_BOXES, Counted(np.float32([size]) / 2, whole, np.int32([NO_BODY])))
+    whole, middle = np.array([count], np.float32), np.array([size], np.float32) / 2
+    return Seen(whole[None], NO_BOXES, Counted(middle, whole, np.array([NO_BODY], np.int32)))

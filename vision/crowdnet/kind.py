@@ -10,7 +10,7 @@ from vision.kinds.roles import Role
 from vision.kinds.training import Training
 
 
-class CrowdNetParameters(Parameters):
+class CrowdNetParameters(Parameters, frozen=True):
     start: Annotated[str, ModelChoice(Role.COUNTER, ("crowdnet",))] = Field("", title="Start from")
     """An earlier CrowdNet, whose size is kept. With none, it starts from ImageNet weights."""
     size: Literal["fast", "accurate"] = "fast"

@@ -12,7 +12,7 @@ from vision.kinds.items import Item
 
 class Part(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     share: float = Field(gt=0)
-    enlarge: float = Field(1.0, ge=0.25, le=4)  # the middle of the range of zoom
+    enlarge: float = Field(default=1.0, ge=0.25, le=4)  # the middle of the range of zoom
     counted: bool = True  # false where people are missing from the labels, so that only boxes are learned
     finish_only: bool = False
 

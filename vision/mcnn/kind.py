@@ -9,7 +9,7 @@ from vision.kinds.roles import Role
 from vision.kinds.training import Training
 
 
-class McnnParameters(Parameters):
+class McnnParameters(Parameters, frozen=True):
     start: Annotated[str, ModelChoice(Role.COUNTER, ("mcnn",))] = Field("", title="Start from")
     """An earlier MCNN. With none, it starts from random weights."""
     steps: int = Field(4000, ge=1, le=2_000_000)

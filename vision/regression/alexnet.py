@@ -82,4 +82,4 @@ def from_counts(training: Training, steps: int, share: float) -> nn.Module:
         LEARNING_RATE,
     )
     network.load_state_dict(Trainer(lesson, training).run(share))
-    return network[0].cpu().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload,no-any-return]
+    return network[0].cpu()

@@ -36,7 +36,7 @@ class BlockFeatures(Features):
         moving = (np.maximum(np.maximum(blue, green), red) > self.threshold[0]).astype(np.uint8)
         foreground = cv2.medianBlur(moving, 3)
         edges = cv2.Canny(cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY), *EDGE_LEVELS)
-        edges = edges & cv2.dilate(foreground, np.ones((3, 3), np.uint8))
+        edges = cv2.bitwise_and(edges, cv2.dilate(foreground, np.ones((3, 3), np.uint8)))
         kept, weights = unmasked(masked_xyxy, SIZE), self.row_weights[view]
         # A person's area falls with the square of their distance, and their outline with the distance.
         rows = np.stack(

@@ -8,7 +8,7 @@ from vision.kinds.roles import Role
 from vision.kinds.training import Training
 
 
-class BlockParameters(Parameters):
+class BlockParameters(Parameters, frozen=True):
     threshold: int = Field(0, ge=0, le=200, title="Foreground threshold")
     """How many grey levels a pixel must differ from the background. With 0, validation chooses."""
     perspective: Annotated[str, FileChoice((".mat", ".csv", ".txt"))] = Field("", title="Perspective file")

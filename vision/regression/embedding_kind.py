@@ -14,7 +14,7 @@ ALEXNET = "alexnet"
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 
 
-class EmbeddingParameters(Parameters, str_strip_whitespace=True):
+class EmbeddingParameters(Parameters, frozen=True, str_strip_whitespace=True):
     backbone: str = Field(BACKBONE, min_length=1, max_length=100)
     """alexnet, or the name of any pretrained network of timm."""
     layer: Literal["early", "last"] = "early"

@@ -11,7 +11,7 @@ from vision.kinds.training import Training
 COUNTERS = ("block-regression", "embedding-svr", "mcnn", "crowdnet")
 
 
-class FusionParameters(Parameters):
+class FusionParameters(Parameters, frozen=True):
     detector: Annotated[str, ModelChoice(Role.DETECTOR)] = Field(ACTIVE, min_length=1)
     """It counts those whom it is sure of. One that trained on these frames finds too many in them."""
     counter: Annotated[str, ModelChoice(Role.COUNTER, COUNTERS)] = Field(
