@@ -102,7 +102,7 @@ class _Import:
         return main.title.removesuffix(".zip"), sources
 
     def _from_upload(self, stack: ExitStack) -> tuple[str, dict[str, Source]]:
-        loose, sources = [], {}
+        loose, sources = [], dict[str, Source]()
         for name, path in sorted(uploads.files_of(self.row).items()):
             if not path.exists() or path.with_suffix(".part").exists():
                 self._note("skipped", name, "It did not arrive in full.")

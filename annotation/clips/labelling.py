@@ -37,7 +37,7 @@ def waiting_for(user: User) -> ClipQuerySet:
 @transaction.atomic
 def next_clip(user: User, dataset: Dataset | None = None, after: int | None = None) -> Clip | None:
     """The user's unfinished clip, or else a new one. The one that they pass over goes back to the others."""
-    waiting = waiting_for(user).filter(**({"dataset": dataset} if dataset else {})).exclude(pk=after)
+    waiting = waiting_for(user).filter(**({"dataset": dataset} if dataset else {})).exclude(pk=after or 0)
     waiting = waiting.select_for_update(of=["self"], skip_locked=True)
     clip = (
         waiting.filter(claimed_by=user).first()

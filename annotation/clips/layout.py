@@ -10,8 +10,10 @@ from annotation.datasets.table import SPLITS, Layout, Paths, Row, bare, open_tab
 from footage.names import name_key
 from vision.errors import BadInput
 
-SUFFIXES = (".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".wmv", ".asf")
-SUFFIXES += (".flv", ".3gp", ".dav", ".h264", ".264", ".h265", ".265", ".hevc")
+SUFFIXES = (
+    *(".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".ts", ".mts", ".wmv", ".asf"),
+    *(".flv", ".3gp", ".dav", ".h264", ".264", ".h265", ".265", ".hevc"),
+)
 HEADINGS = {
     "file": "filepath path clippath videopath file filename clip clipname video videoname name",
     "source": "sourcegroup group groupid source sourceid sourceurl sourcevideo url camera",

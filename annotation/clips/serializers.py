@@ -50,7 +50,7 @@ class ClipFilterSerializer(serializers.Serializer):
     name = serializers.CharField(
         required=False, max_length=255, help_text="Any part of it, or of its source."
     )
-    label = serializers.ChoiceField(list(LABELS), required=False)
+    label = serializers.ChoiceField(list(LABELS), required=False)  # type: ignore[assignment]
     split = serializers.ChoiceField([*Frame.Split.values, "none"], required=False)
 
 

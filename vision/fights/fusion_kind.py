@@ -11,12 +11,12 @@ from vision.kinds.roles import Role
 from vision.kinds.training import Training
 
 
-class FusionParameters(NetworkParameters):
+class FusionParameters(NetworkParameters, frozen=True):
     start_from: Annotated[str, ModelChoice(Role.FIGHTS)] = ""
     """A model to add these clips to. Its parts and its calibration are kept."""
-    differences: bool = Field(True, title="Use frame differences")
+    differences: bool = Field(default=True, title="Use frame differences")
     """Adds the network's score to those of flow and tracklets."""
-    gate: bool = Field(True, title="Glance first")
+    gate: bool = Field(default=True, title="Glance first")
     """A cheap SVM on coarse flow chooses where to look, and spares the rest where people only walk."""
 
 

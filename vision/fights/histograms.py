@@ -90,7 +90,7 @@ def pairs(values: Floats) -> Floats:
 
 def sampled(picture: Floats, at: Floats) -> Floats:
     """A picture's values at complex places, in its pixels."""
-    return cv2.remap(picture, pairs(at), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.remap(picture, pairs(at), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def origins(shifts: Floats) -> Floats:

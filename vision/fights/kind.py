@@ -16,15 +16,15 @@ BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 FEWEST_CLIPS = 3  # of each class
 
 
-class SvmParameters(Parameters, str_strip_whitespace=True):
-    cost: float = Field(2.0, ge=0.01, le=1000, title="Cost of an error")
+class SvmParameters(Parameters, frozen=True, str_strip_whitespace=True):
+    cost: float = Field(default=2.0, ge=0.01, le=1000, title="Cost of an error")
     """The SVM's C. A higher one follows the clips more closely."""
 
 
-class NetworkParameters(SvmParameters):
-    backbone: str = Field(BACKBONE, min_length=1, max_length=100)
+class NetworkParameters(SvmParameters, frozen=True):
+    backbone: str = Field(default=BACKBONE, min_length=1, max_length=100)
     """The name of a pretrained convolutional network of timm. A larger one slows analysis."""
-    weights: Annotated[str, FileChoice((".safetensors",))] = Field("", title="ImageNet weights file")
+    weights: Annotated[str, FileChoice((".safetensors",))] = Field(default="", title="ImageNet weights file")
     """For a worker that cannot download them."""
 
 

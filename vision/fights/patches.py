@@ -51,7 +51,7 @@ class Patch:
         """Pictures of what changed, from -1 to 1, in the region or in its surroundings too."""
         box, size = (self.around, AROUND_SIZE) if wide else (self.where, CLOSE_SIZE)
         chosen = (np.arange(PICTURES) * 2 + wide) * len(self.steps) // (2 * PICTURES)
-        ends = np.array([self._ends(self.steps[number], box, size) for number in chosen], np.float32)
+        ends = np.array([self._ends(self.steps[number], box, size) for number in chosen.tolist()], np.float32)
         changes = ends[:, 1] - ends[:, 0]
         usual = histograms.quantiles(np.abs(changes[:, ::4, ::4]), np.array(0.98)).item()
         return np.tanh(changes * (1.5 / max(usual, FAINTEST)))

@@ -33,7 +33,7 @@ class Interaction(NamedTuple):
 
 def follow(last: Image, field: Field) -> Tracklets | None:
     """The corners of the moving parts of the last picture, carried back through the flow."""
-    foreground = cv2.resize(field.moving()[-3:].any(axis=0).astype(np.uint8), last.shape[::-1])
+    foreground = cv2.resize(np.asarray(field.moving()[-3:].any(axis=0), np.uint8), last.shape[::-1])
     corners = cv2.goodFeaturesToTrack(last, MAX_POINTS, 0.01, 3, mask=foreground)
     if corners is None or len(corners) < MIN_POINTS:
         return None
@@ -57,7 +57,7 @@ def interaction(tracklets: Tracklets) -> Interaction:
     speeds = np.abs(velocities)
     headings = velocities / (speeds + STILL)
     cosines = near * (headings[:, :, None] * headings[:, None].conj()).real
-    paths = np.zeros((*places.shape, 1), np.float32)
+    paths: Floats = np.zeros((*places.shape, 1), np.float32)
     for _ in range(ROUNDS):
         paths = 0.5 / count * cosines @ (1 + paths)
     return Interaction(

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.files.storage import default_storage
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -146,3 +147,10 @@ def test_what_is_for_frames_neither_offers_nor_takes_a_dataset_of_clips(client_a
     assert client.post("/api/moments/", moment, format="json").status_code == 400
     assert client.patch(f"/api/datasets/{pk}/", {"holds": "frames"}, format="json").status_code == 400
     assert client.get(f"/datasets/{pk}/")["Location"] == dataset.get_absolute_url()
+
+
+def test_a_models_gallery_draws_where_it_looked():
+    detail = {"at_s": 1.0, "where": [0.25, 0.0, 0.75, 0.5]}
+    html = render_to_string("registry/cases/clips.html", {"case": {"item": 3, "detail": detail}})
+    assert 'd="M0.25 0.0H0.75V0.5H0.25Z"' in html
+    assert "/api/clips/3/video/#t=1.0" in html
