@@ -24,6 +24,8 @@ def figures(crowdlens: Product) -> Iterator[Figure]:
         yield Figure(f"{escape['file']}: seconds from the escape to the alarm", delay_s, at_most=2)
         false_alarms += sum(found["raised"] < calm_until_s for found in result["incidents"])
         calm_s += calm_until_s
+    fights = sum(found["kind"] == "fight" for _, result in escapes for found in result["incidents"])
+    yield Figure("Escapes that are also raised as a fight", fights)
     samples = [(escape, sample) for escape, result in escapes for sample in result["samples"]]
     scores = [sample["dispersal"] for _, sample in samples]
     for name, (start, end) in LABEL_SETS.items():

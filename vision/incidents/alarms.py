@@ -59,6 +59,10 @@ class Alarms:
                     found.append(alarm.open)
         return found
 
+    def is_open(self, kind: str) -> bool:
+        raised = (alarm.open for alarm in self.stirring.values() if alarm.open)
+        return any(one.level == "normal" and one.sign.kind == kind for one in raised)
+
     def _stirred(self, level: str, sign: Sign, t: float, step_s: float) -> _Alarm:
         # A dispersal may turn from one variant into the other, but each fault is its own incident.
         key = f"{level} {sign.kind} {sign.variant if sign.kind == 'fault' else sign.zone}"

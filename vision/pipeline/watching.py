@@ -100,5 +100,7 @@ class Watches:
             score, *where = percept.fight
             watched = scene.watches(np.reshape(where, (2, 2)).mean(axis=0), (1, 1))
             series["fight"] = score if watched and not upset else 0.0
-            signs.append(fight.sign(series["fight"], where, count))
+            # A crowd in flight looks like a fight. A real one outlasts the dispersal, and is raised then.
+            if self.alarms.is_open("fight") or not self.alarms.is_open("dispersal"):
+                signs.append(fight.sign(series["fight"], where, count))
         return series, self.alarms.step(t, step_s, [sign for sign in signs if sign], RULES)

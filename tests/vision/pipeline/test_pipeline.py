@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from dataclasses import astuple, replace
 
 import numpy as np
@@ -131,6 +132,16 @@ def test_a_fight_is_raised_where_it_is_seen_unless_that_is_ignored(percepts):
     assert (last.sign.kind, last.sign.where, last.confidence) == ("fight", where, 0.99)
     assert (last.start, last.end) == pytest.approx((1.8, 4.8))
     assert not any(r.incidents or r.series["fight"] for r in read(fighting, Scene(ignored=[RIGHT])))
+
+
+def test_a_crowd_in_flight_starts_no_fight_and_ends_none(percepts):
+    def incidents(from_s):
+        scored = [replace(p, fight=(0.9 * (p.t > from_s), 0, 0, 1, 1)) for p in percepts]
+        return [one for r in read(scored) for one in r.incidents if one.level == "normal"]
+
+    *_, flight = incidents(math.inf)
+    for from_s, kinds in ((flight.raised, {"dispersal"}), (0, {"dispersal", "fight"})):
+        assert {one.sign.kind for one in incidents(from_s) if flight.raised < one.end <= flight.end} == kinds
 
 
 def test_perceiving_from_a_whole_second_gives_the_same_percepts(clip, percepts):
