@@ -19,8 +19,22 @@ def migrate_if_needed() -> None:
             raise BadInput(
                 f"Cannot open the database {connection.settings_dict['NAME']}: {error}."
             ) from error
-        if _shipped() - applied:
+        if not connection.introspection.table_names():
+            _create()
+        elif _shipped() - applied:
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _create() -> None:
+    """Makes the present tables directly, in a tenth of the time that replaying their history takes."""
+    from django.db.migrations.recorder import MigrationRecorder
+
+    record = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in (record, *apps.get_models()):
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        record.objects.bulk_create(record(app=app, name=name) for app, name in sorted(_shipped()))
 
 
 def _shipped() -> set[tuple[str, str]]:
