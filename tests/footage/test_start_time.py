@@ -87,4 +87,4 @@ def test_a_correction_or_a_new_zone_moves_only_times_read_from_files(record, cam
     assert start_of(named) == ("name", utc("2024-01-15 03:58:30"))
     assert start_of(stamped) == ("metadata", utc("2024-02-01 11:58:30"))
     assert [start_of(entered), start_of(unknown)] == before
-    assert sent == ["recording_moved"] * 4
+    assert sent == [*["recording_moved"] * 4, "names_changed"]

@@ -29,8 +29,23 @@ def test_pages_allow_no_inline_or_outside_code(client, db):
     ("role", "labels"),
     [
         ("annotator", ["Home", "Label", "Jobs", "API"]),
-        ("manager", ["Home", "Review", "Cameras", "Upload", "Jobs", "API"]),
-        ("admin", ["Home", "Cameras", "Jobs", "People", "Audit log", "API"]),
+        (
+            "manager",
+            [
+                "Home",
+                "Timeline",
+                "Incidents",
+                "Review",
+                "Captions",
+                "Reports",
+                "Alerts",
+                "Cameras",
+                "Upload",
+                "Jobs",
+                "API",
+            ],
+        ),
+        ("admin", ["Home", "Alerts", "Cameras", "Jobs", "People", "Audit log", "API"]),
     ],
 )
 def test_the_navigation_shows_what_the_role_may_open(client_as, role, labels):

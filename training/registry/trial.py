@@ -62,7 +62,7 @@ def _count(model: Any) -> float:
 def _caption(model: Any) -> float:
     from vision.captioning.scene import Scene
 
-    [written] = model.write([model.encode(PICTURE)], [Scene()], neutral=True)
+    [written] = model.write([model.encode(PICTURE)], [Scene()])
     return float(np.sum(written.chances))
 
 

@@ -13,6 +13,7 @@ followTheme();
   // By default the description would be sent to an outside service to be checked.
   validatorUrl: null,
   defaultModelsExpandDepth: -1,
+  filter: true,
   /** @param {{headers: Record<string, string>}} request */
   requestInterceptor(request) {
     request.headers["X-CSRFToken"] = csrfToken();
