@@ -49,7 +49,7 @@ def shaken(clip: Path, seconds: int) -> Iterator[Image]:
     random = np.random.default_rng(0)
     for picture in islice(pictures(clip), seconds * RATE):
         motion = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), random.normal(0, 0.5), 1.08)
-        motion[:, 2] += random.normal(0, 6, 2)
+        motion[:, 2] = motion[:, 2] + random.normal(0, 6, 2)
         yield cv2.warpAffine(picture, motion, SIZE, borderMode=cv2.BORDER_REFLECT)
 
 

@@ -31,7 +31,8 @@ def _create() -> None:
 
     record = MigrationRecorder.Migration
     with connection.schema_editor() as editor:
-        for model in (record, *apps.get_models()):
+        editor.create_model(record)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         record.objects.bulk_create(record(app=app, name=name) for app, name in sorted(_shipped()))
