@@ -11,8 +11,8 @@ def test_a_caption_outlasts_a_lost_connection_and_reaches_the_lead(desk, desk_of
     page.keyboard.press("Enter")
     expect(page.locator("#caption-state")).to_contain_text("Not saved")
     page.unroute("**/captions/")
-    page.errors.clear()
     desk.open()
+    page.errors.clear()
     page.get_by_role("tab", name="Caption").click()
     expect(page.get_by_label("Your caption")).to_have_value(words)
 
