@@ -23,27 +23,35 @@ SIMULATED_FRAMES = 300
 ALSO_IN_TEST = {f"IMG_{number}" for number in (2, 60, 97, 121, 139, 154)}  # of ShanghaiTech A
 
 
-def _with_bodies(root: Path, rows: Iterable[tuple[Path, People]], validated: int) -> Iterator[Still]:
-    bodies, rows = imported.model_labelled(root.name), list(rows)
-    for left, (path, people) in enumerate(rows, -len(rows)):
+def _with_bodies(root: Path, rows: Iterable[tuple[Path, People]]) -> Iterator[Still]:
+    bodies = imported.model_labelled(root.name)
+    for path, people in rows:
         if (boxes := bodies.get((path.relative_to(root).as_posix(), None))) is not None:
             people = with_bodies(people, boxes[boxes[:, 4] >= SURE, :4])
-        yield Still(path.name, path, people, "val" if left >= -validated else "train")
+        yield Still(path.name, path, people, "train")
 
 
 def _datasets(sets: Path) -> dict[str, Iterable[Still]]:
     shanghaitech, mall, scut_head = (sets / name for name in ("shanghaitech", "mall", "scut_head"))
     part = partial(public_sets.shanghaitech, shanghaitech, split="train")
-    part_a = (row for row in part("A") if row[0].stem not in ALSO_IN_TEST)
+    counted = {
+        "shanghaitech-a": (shanghaitech, [row for row in part("A") if row[0].stem not in ALSO_IN_TEST]),
+        "shanghaitech-b": (shanghaitech, list(part("B"))),
+        "mall": (mall, list(public_sets.mall(mall, "train"))),
+    }
     bodied = {Path(path).name for path, _ in imported.model_labelled("scut_head")}
     heads = (row for row in public_sets.scut_head(scut_head, "train") if row[0].name in bodied)
     photos = animal_photos(sets / "flickr8k" / "images", DATA / "splits" / "flickr8k")
     nobody, ordinary = People.from_points(np.zeros((0, 2))), DATA / "ordinary_crowds"
     return {
-        "shanghaitech-a": _with_bodies(shanghaitech, part_a, VALIDATION_FRAMES),
-        "shanghaitech-b": _with_bodies(shanghaitech, part("B"), VALIDATION_FRAMES),
-        "mall": _with_bodies(mall, public_sets.mall(mall, "train"), VALIDATION_FRAMES),
-        "scut-head": _with_bodies(scut_head, heads, 0),
+        **{name: _with_bodies(root, rows[:-VALIDATION_FRAMES]) for name, (root, rows) in counted.items()},
+        # With their head points alone, since a run validates on no model's labels.
+        "validation": (
+            Still(f"{name}-{path.name}", path, people, "val")
+            for name, (_, rows) in counted.items()
+            for path, people in rows[-VALIDATION_FRAMES:]
+        ),
+        "scut-head": _with_bodies(scut_head, heads),
         "fight-frames": clip_stills(sets / "surveillance_fights", bool),
         "pavements": clip_stills(ordinary, lambda clip: clip in FULLY_LABELLED_CLIPS),
         "crowds": clip_stills(ordinary, lambda clip: clip not in FULLY_LABELLED_CLIPS),
@@ -60,7 +68,7 @@ def main() -> None:
     args = parser.parse_args()
     crowdlens, options = Product(args.home), ["--model-labelled", "--test-share=0", "--validation-share=0"]
     for name, stills in _datasets(args.sets).items():
-        model = "" if name in ("shanghaitech-a", "simulator", "nobody") else LABELLING_MODEL
+        model = "" if name in ("shanghaitech-a", "validation", "simulator", "nobody") else LABELLING_MODEL
         options += ["--dataset", imported.import_stills(crowdlens, f"starter-{name}", stills, 1, model)]
     for change in ("preset=starter", f"mix={Path(__file__).with_name('people_mix.json')}", *args.changes):
         options += ["--set", change]
