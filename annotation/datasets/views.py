@@ -87,6 +87,8 @@ def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         _act(request, dataset, frames)
         return redirect(request.get_full_path())
+    # Before the frames, or a job that ends in between would leave a stale page that never refreshes.
+    working = list(work.jobs_on(dataset).for_listing().order_by("pk")[:SHOWN_JOBS])
     page = Paginator(frames.values_list("pk", flat=True), GRID_SIZE).get_page(request.GET.get("page"))
     jobs = Job.objects.visible_to(request.user).filter(url=dataset.get_absolute_url())
     context = {
@@ -97,7 +99,7 @@ def dataset(request: SignedInRequest, pk: int) -> HttpResponse:
         "wanted": wanted,
         "menus": listing.menus(dataset, wanted),
         "actions": bulk.actions_for(request.user),
-        "jobs": work.jobs_on(dataset).for_listing().order_by("pk")[:SHOWN_JOBS],
+        "jobs": working,
         "ended": work.just_ended(jobs),
         "uploads": dataset.still_uploads.exclude(job=None).select_related("job")[:SHOWN_JOBS],
         "may_watch": request.user.has_role(*WATCH),
